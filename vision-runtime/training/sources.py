@@ -1,0 +1,72 @@
+"""Downloads the open fonts and text that training draws from. Needs apt-get, dpkg and npm."""
+
+import subprocess
+import tarfile
+from pathlib import Path
+
+from fontTools.ttLib import TTFont
+
+DEBIAN_FONTS = """
+agave anonymous-pro cantarell clear-sans crosextra-carlito dejavu-core dejavu-extra fantasque-sans firacode
+font-awesome freefont-ttf go hack inconsolata inter jetbrains-mono lato liberation liberation2
+materialdesignicons-webfont monoid mononoki noto-cjk noto-core noto-mono open-sans powerline roboto-unhinted
+symbola terminus urw-base35 wine wqy-microhei
+""".split()
+DEBIAN_TEXT = """
+ansible-core bash-completion evolution-common fortunes git gnome-control-center-data golang-1.19-src
+libgtk-3-common libstdc++-12-dev nautilus-data python3-django python3-sphinx vlc-l10n wamerican
+""".split()
+FONTSOURCE = """
+archivo atkinson-hyperlegible barlow cascadia-code chivo-mono courier-prime dm-mono dm-sans fira-mono fira-sans
+fragment-mono geist-sans google-sans-code heebo hind ia-writer-mono ibm-plex-mono ibm-plex-sans inconsolata
+instrument-sans iosevka karla libre-franklin lora manrope maple-mono merriweather mona-sans monaspace-neon
+montserrat mukta mulish nunito oswald outfit overpass-mono oxygen playfair-display plus-jakarta-sans poppins
+pt-sans quicksand raleway red-hat-text reddit-mono roboto roboto-mono roboto-slab rubik source-code-pro
+source-sans-3 source-serif-4 space-grotesk space-mono ubuntu ubuntu-mono ubuntu-sans-mono victor-mono work-sans
+""".split()
+# Never drawn in training: they show how a font that we cannot have, such as SF Mono or Segoe UI, will fare.
+HELD_OUT = "commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-serif".split()
+NPM_OTHERS = "@primer/css @tanstack/react-query @vscode/codicons bootstrap-icons lucide-static rxjs webpack".split()
+
+WEIGHTS = ("300-normal", "400-normal", "400-italic", "500-normal", "600-normal", "700-normal")
+
+
+def fetch_debian(package: str, folder: Path) -> None:
+    subprocess.run(["apt-get", "download", "-qq", package], cwd=folder, check=True)
+    for archive in folder.glob("*.deb"):
+        subprocess.run(["dpkg", "-x", archive, folder], check=True)
+        archive.unlink()
+
+
+def fetch_npm(package: str, folder: Path) -> None:
+    subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    for archive in folder.glob("*.tgz"):
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+        archive.unlink()
+
+
+def fetch_fontsource(family: str, folder: Path) -> None:
+    fetch_npm(f"@fontsource/{family}", folder)
+    for weight in WEIGHTS:
+        for packed in folder.glob(f"package/files/{family}-latin-{weight}.woff"):
+            font = TTFont(packed)
+            font.flavor = None
+            font.save(folder / f"{packed.stem}.ttf")
+
+
+def fetch_all(root: Path) -> None:
+    wanted = [
+        *((fetch_debian, f"fonts-{name}", f"fonts/debian-{name}") for name in DEBIAN_FONTS),
+        *((fetch_debian, name, f"text/{name}") for name in DEBIAN_TEXT),
+        *((fetch_fontsource, name, f"fonts/{name}") for name in FONTSOURCE),
+        *((fetch_fontsource, name, f"held-out/{name}") for name in HELD_OUT),
+        *((fetch_npm, name, f"text/{name.split('/')[-1]}") for name in NPM_OTHERS),
+    ]
+    for fetch, name, place in wanted:
+        done = root / place / ".complete"
+        if not done.exists():
+            print("fetching", name, flush=True)
+            done.parent.mkdir(parents=True, exist_ok=True)
+            fetch(name, done.parent)
+            done.touch()

@@ -1,0 +1,32 @@
+// Bundles the product into dist/. Loading the libraries' own hundreds of files would double a cold start.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { execa } from 'execa';
+import { fingerprint } from './fingerprint.mjs';
+
+rmSync('dist', { recursive: true, force: true });
+const [{ metafile }] = await Promise.all([
+  build({
+    entryPoints: { cli: 'hooks/cli/main.ts', index: 'vision-runtime/src/index.ts' },
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    metafile: true,
+    external: ['sharp', 'heic-decode', 'exifr'],
+    banner: { js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);" },
+  }),
+  execa('tsc', ['--noCheck'], { preferLocal: true, stdio: 'inherit' }),
+]);
+
+const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+const notices = [...bundled].sort().map((folder) => {
+  const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder).filter((file) => /^licen[sc]e/i.test(file));
+  return [`${name} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join('\n\n');
+});
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join('\n\n----\n\n'));
+writeFileSync('dist/fingerprint', fingerprint());

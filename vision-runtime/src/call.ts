@@ -1,0 +1,17 @@
+import { cancelled } from './errors.js';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Told about slow steps, such as the first set-up. */
+  onProgress?: (message: string) => void;
+}
+
+/** Stops waiting when `signal` fires, and leaves `work` running for whoever else shares it. */
+export function untilCancelled<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}

@@ -1,0 +1,75 @@
+import type { Metadata, Sharp } from 'sharp';
+import { messageOf, VisionError } from '../errors.js';
+import { EXTRA_DECODERS, openWithSharp } from './formats.js';
+import { checkPixels } from './limits.js';
+import { heightOf, type Rect, widthOf } from './rect.js';
+import type { Source } from './source.js';
+
+/** Upright 8-bit sRGB, four bytes a pixel, with straight alpha. */
+export interface Pixels {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+/** An image whose header has been read and checked. */
+export interface Picture {
+  width: number;
+  height: number;
+  format: string;
+  header: Metadata;
+  pixels(region?: Rect): Promise<Pixels>;
+}
+
+const FORMATS = 'PNG, JPEG, WebP, GIF, AVIF, TIFF, SVG, BMP, ICO or HEIC';
+
+async function sniff(bytes: Buffer): Promise<{ ext: string; mime: string } | undefined> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  return fileTypeFromBuffer(bytes).catch(() => undefined);
+}
+
+async function notAnImage({ name, bytes }: Source, error: unknown): Promise<VisionError> {
+  if (error instanceof VisionError) return error;
+  const type = await sniff(bytes);
+  const start = bytes.subarray(0, 1000).toString();
+  const damaged = (format: string): string => `is a truncated, damaged or unsupported ${format} file (${messageOf(error).split('\n')[0]})`;
+  let what = start.includes('\0') || start.includes('\ufffd') ? 'is not in any known image format' : 'is text, not an image';
+  if (bytes.length === 0) what = 'is empty';
+  else if (type?.mime.startsWith('image/')) what = damaged(type.ext.toUpperCase());
+  else if (/<!doctype html|<html/i.test(start)) what = 'is an HTML page, not an image';
+  else if (start.includes('<svg')) what = damaged('SVG');
+  else if (type) what = `is a ${type.ext.toUpperCase()} file, not an image`;
+  return new VisionError('NOT_AN_IMAGE', `${name} ${what}. Save or export the picture as ${FORMATS}.`);
+}
+
+async function open({ bytes, name }: Source): Promise<{ image: Sharp; header: Metadata; format: string }> {
+  let failure: unknown;
+  try {
+    const image = await openWithSharp(bytes);
+    const header = await image.metadata();
+    if (header.compression !== 'hevc') return { image, header, format: header.compression === 'av1' ? 'avif' : header.format };
+  } catch (error) {
+    failure = error;
+  }
+  const format = failure ? ((await sniff(bytes))?.ext ?? '') : 'heic';
+  const decoded = await EXTRA_DECODERS[format]?.(bytes, name);
+  if (!decoded) throw failure;
+  const image = await openWithSharp(decoded);
+  return { image, header: await image.metadata(), format };
+}
+
+export async function openPicture(source: Source): Promise<Picture> {
+  const fail = async (error: unknown): Promise<never> => {
+    throw await notAnImage(source, error);
+  };
+  const { image, header, format } = await open(source).catch(fail);
+  const { width, height } = header.autoOrient;
+  checkPixels(width, height, source.name);
+  async function pixels(region?: Rect): Promise<Pixels> {
+    const part = image.clone();
+    if (region) part.extract({ left: region.x1, top: region.y1, width: widthOf(region), height: heightOf(region) });
+    const { data, info } = await part.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true }).catch(fail);
+    return { width: info.width, height: info.height, data };
+  }
+  return { width, height, format, header, pixels };
+}

@@ -1,0 +1,89 @@
+import spec from '../../models/reader.json' with { type: 'json' };
+import { type Box, boundsOf, type Rect } from '../image/rect.js';
+import type { Character } from './decode.js';
+import { fitTo, type Grid } from './grid.js';
+import { type NumberedRow, splitGutter } from './gutter.js';
+import type { Pane } from './panes.js';
+import { textOf } from './phrases.js';
+import type { Block, Doubt, Line } from './reading.js';
+import { charactersOf, type Row } from './rows.js';
+import { restoreScripts } from './scripts.js';
+import { quantile, splitWhere, sum } from './statistics.js';
+
+export const UNREAD = '[unread]';
+const FOREIGN = new RegExp(`[${spec.cjk}${spec.otherScript}]( ?[${spec.cjk}${spec.otherScript}])*`, 'gu');
+const SPECIAL = new RegExp(`[${spec.notText}${spec.cjk}${spec.otherScript}]`, 'gu');
+const MOST_BLANK_LINES = 2;
+/** Rules drawn with these have no gaps, or the same gap throughout, so the reader loses count. */
+const RULE_CHARACTER = /^[-=_~^*#.─]$/;
+
+/** Maps a rectangle of the part that was read to a box of the source image. */
+export type Placer = (rect: Rect) => Box;
+
+function spaceOnGrid(row: Row, grid: Grid, margin: number): string {
+  const characters = charactersOf(row.phrases);
+  const trusted = fitTo(grid, characters) > 0.7;
+  let text = ' '.repeat(Math.max(0, Math.round((characters[0].x - margin) / grid.cell)));
+  for (const run of splitWhere(characters, (each, [first]) => each.spaceBefore || each.text !== first.text || !RULE_CHARACTER.test(each.text))) {
+    const [first, last] = [run[0], run[run.length - 1]];
+    const before = characters[characters.indexOf(first) - 1];
+    const cells = before ? (first.x - before.x) / grid.cell : 1;
+    const wide = `${before?.text}${first.text}`.includes(spec.cjk);
+    if (before && trusted && !wide && Math.abs(cells - 1.5) > 0.22) first.spaceBefore = cells > 1.5;
+    if (before && first.spaceBefore) text += ' '.repeat(Math.max(1, Math.round(cells) - 1));
+    text += first.text.repeat(run.length > 3 ? Math.round((last.x - first.x) / grid.cell) + 1 : run.length);
+  }
+  return text;
+}
+
+function doubtsIn(row: Row, place: Placer): Doubt[] {
+  const words = splitWhere(charactersOf(row.phrases), ({ spaceBefore }) => spaceBefore);
+  return words.flatMap((word) => {
+    const spell = (swap?: Character, rival = ''): string => word.map((each) => (each === swap ? rival : each.text)).join('').normalize();
+    const doubtful = word.filter(({ rivals }) => rivals.length > 0).sort((a, b) => a.confidence - b.confidence);
+    const variants = doubtful.flatMap((each) => each.rivals.map((rival) => spell(each, rival).replace(SPECIAL, '')));
+    const text = spell();
+    const alternatives = [...new Set(variants)].filter((variant) => variant !== text).slice(0, 4);
+    if (alternatives.length === 0 || text.match(SPECIAL)) return [];
+    const half = 0.42 * row.ascent;
+    return [{ text, box: place({ ...row, x1: word[0].x - half, x2: word[word.length - 1].x + half }), alternatives }];
+  });
+}
+
+function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer): Line {
+  const characters = charactersOf(row.phrases);
+  restoreScripts(characters);
+  const spaced = grid ? spaceOnGrid(row, grid, margin) : row.phrases.map((phrase) => textOf(phrase.characters)).join('  ');
+  const script = spaced.includes(spec.otherScript) ? 'a script that the reader lacks' : spaced.includes(spec.cjk) ? 'Chinese or Japanese' : undefined;
+  const confidence = Math.exp(sum(characters.map((each) => Math.log(each.confidence))));
+  return {
+    text: spaced.replace(FOREIGN, UNREAD).normalize(),
+    box: place(row),
+    confidence: Math.round(100 * confidence) / 100,
+    uncertain: doubtsIn(row, place),
+    ...(script && { unread: script }),
+  };
+}
+
+/** Without a gutter, blank lines show only as missing steps of the line pitch. */
+function withBlankLines(rows: Row[]): NumberedRow[] {
+  const pitch = quantile(rows.slice(1).map((row, at) => row.baseline - rows[at].baseline), 0.25);
+  return rows.flatMap((row, at) => {
+    const skipped = at === 0 ? 0 : Math.round((row.baseline - rows[at - 1].baseline) / Math.min(pitch, 2.6 * row.ascent)) - 1;
+    return [...Array.from({ length: Math.min(MOST_BLANK_LINES, skipped) }, () => ({})), { row }];
+  });
+}
+
+export function compose({ rows, grid }: Pane, place: Placer): Block {
+  const numbered: NumberedRow[] = grid ? (splitGutter(rows) ?? withBlankLines(rows)) : rows.map((row) => ({ row }));
+  const written = numbered.flatMap(({ row }) => row ?? []);
+  const first = written.reduce((least, row) => Math.min(least, row.phrases[0].characters[0].x), Number.POSITIVE_INFINITY);
+  const margin = grid ? grid.origin + Math.round((first - grid.origin) / grid.cell) * grid.cell : first;
+  const box = place(boundsOf(written));
+  const inner = numbered.slice(numbered.findIndex(({ row }) => row), numbered.findLastIndex(({ row }) => row) + 1);
+  const lines = inner.map(({ row, number }) => ({
+    ...(row ? toLine(row, grid, margin, place) : { text: '', box, confidence: 1, uncertain: [] }),
+    ...(number !== undefined && { number }),
+  }));
+  return { box, monospace: Boolean(grid), lines };
+}

@@ -1,0 +1,96 @@
+import spec from '../../models/reader.json' with { type: 'json' };
+import type { ReadRow } from '../worker/protocol.js';
+import type { Strip } from './strips.js';
+
+/** Class 0 is the CTC blank. */
+const CHARACTERS = ['', ...spec.alphabet];
+const ACCENT = /\p{M}/u;
+/** A rival below this probability is not worth a reader's attention. */
+const WORTH_LISTING = 0.04;
+
+export interface Character {
+  /** One character, with its accents. Never a space. */
+  text: string;
+  /** Its centre in the picture. */
+  x: number;
+  spaceBefore: boolean;
+  confidence: number;
+  /** What else it may be, likeliest first. `''` means that it may not be there, and a longer string that something was missed. */
+  rivals: string[];
+}
+
+interface Spike {
+  label: string;
+  first: number;
+  last: number;
+  confidence: number;
+  rivals: Map<string, number>;
+}
+
+type Doubts = Map<number, Map<string, number>>;
+
+export const doubtsOf = (row: ReadRow): Doubts =>
+  new Map(row.doubts.map(([step, classes, chances]) => [step, new Map(classes.map((each, at) => [CHARACTERS[each], chances[at]]))]));
+
+/** Merges repeated steps. A character that straddles two steps is as sure as both together. */
+function findSpikes(best: number[], doubts: Doubts, from: number, to: number): Spike[] {
+  const spikes: Spike[] = [];
+  for (let step = from; step < to; step++) {
+    if (best[step] === 0) continue;
+    const label = CHARACTERS[best[step]];
+    const first = step;
+    while (step + 1 < to && best[step + 1] === best[step]) step++;
+    const rivals = new Map<string, number>();
+    let absent = 1;
+    for (let at = first - 1; at <= step + 1; at++) {
+      const own = at >= first && at <= step;
+      const chances = doubts.get(at);
+      if (own || best[at] === 0) absent *= 1 - (chances?.get(label) ?? (own && !chances ? 1 : 0));
+      if (own) for (const [rival, chance] of chances ?? []) if (rival && rival !== label) rivals.set(rival, Math.max(chance, rivals.get(rival) ?? 0));
+    }
+    for (const neighbour of [best[first - 1], best[step + 1]]) rivals.delete(CHARACTERS[neighbour]);
+    spikes.push({ label, first, last: step, confidence: 1 - absent, rivals });
+  }
+  return spikes;
+}
+
+/** Characters that lost to the blank between two spikes, and are not just the edge of either. */
+function nearMisses(doubts: Doubts, before: Spike, after: Spike | undefined, end: number): [string, number][] {
+  const missed: [string, number][] = [];
+  for (let step = before.last + 1; step < (after?.first ?? end); step++) {
+    for (const [label, chance] of doubts.get(step) ?? []) {
+      const isEdge = (label === before.label && step === before.last + 1) || (label === after?.label && step === after.first - 1);
+      if (label.trim() && !isEdge && chance > 3 * WORTH_LISTING) missed.push([label, chance]);
+    }
+  }
+  return missed;
+}
+
+export function decodeStrip(strip: Strip, best: number[], doubts: Doubts): Character[] {
+  const [from, to] = [strip.offset / spec.stepWidth, (strip.offset + strip.width) / spec.stepWidth];
+  const spikes = findSpikes(best, doubts, from, to);
+  const characters: Character[] = [];
+  let spaceBefore = false;
+  spikes.forEach((spike, at) => {
+    const { label, first, last, confidence } = spike;
+    const previous = characters.at(-1);
+    const rivals = [...spike.rivals].filter(([, chance]) => chance >= WORTH_LISTING).sort((a, b) => b[1] - a[1]).map(([rival]) => rival);
+    if (label === ' ') spaceBefore = true;
+    else if (!ACCENT.test(label)) {
+      const x = strip.left + (((first + last + 1) / 2 - from) * spec.stepWidth) / strip.scale;
+      characters.push({ text: label, x, spaceBefore, confidence, rivals: rivals.length || confidence > 0.6 ? rivals : [''] });
+      spaceBefore = false;
+    } else if (previous && !spaceBefore && /^\p{L}/u.test(previous.text)) {
+      if (confidence < 0.85) previous.rivals.push(previous.text, ...rivals.filter((rival) => ACCENT.test(rival)).map((rival) => previous.text + rival));
+      previous.text += label;
+      previous.confidence = Math.min(previous.confidence, confidence);
+    }
+    const current = characters.at(-1);
+    for (const [missed, chance] of nearMisses(doubts, spike, spikes[at + 1], to)) {
+      if (!current || missed === spec.notText) continue;
+      current.rivals.push(current.text + (spaceBefore ? ' ' : '') + missed);
+      current.confidence = Math.min(current.confidence, 1 - chance);
+    }
+  });
+  return characters;
+}

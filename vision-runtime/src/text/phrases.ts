@@ -1,0 +1,73 @@
+import spec from '../../models/reader.json' with { type: 'json' };
+import type { Rect } from '../image/rect.js';
+import type { ReadRow } from '../worker/protocol.js';
+import { type Character, decodeStrip, doubtsOf } from './decode.js';
+import { fitCell } from './grid.js';
+import type { Frame, Segment } from './segments.js';
+import { leastBy, shareOf, splitWhere, sum } from './statistics.js';
+import type { Strip } from './strips.js';
+
+/** Words that stand close together on one line: the unit that layout arranges. */
+export interface Phrase extends Rect, Frame {
+  characters: Character[];
+  /** The character width, for text that is plainly monospace; 0 for plainly proportional text. */
+  cell?: number;
+}
+
+interface Attempt {
+  strip: Strip;
+  characters: Character[];
+}
+
+/** Centres this many ascents apart have more than one space between them. */
+const WIDE_GAP = 2.05;
+
+export const textOf = (characters: Character[]): string =>
+  characters.map(({ text, spaceBefore }, at) => (spaceBefore && at > 0 ? ` ${text}` : text)).join('');
+
+const meanConfidence = (characters: Character[]): number => sum(characters.map((each) => each.confidence)) / (characters.length || 1);
+
+/** Of two frames, the right one reads with more confidence; the first wins a close call. */
+function merit({ characters }: Attempt, rank: number): number {
+  const legible = characters.filter(({ text }) => text !== spec.notText);
+  const isWord = new Set(textOf(legible).match(/[\p{L}\d]/gu)).size > 1;
+  const confidence = meanConfidence(characters);
+  return confidence - 0.12 * rank + (isWord && confidence > 0.95 ? 0.2 : 0) - (legible.length === 0 ? 0.05 : 0);
+}
+
+/** Icons and scraps of pictures that the reader did not recognise as such come out short and doubtful. */
+function isNoise(characters: Character[]): boolean {
+  const foreign = shareOf(characters, ({ text }) => text === spec.cjk || text === spec.otherScript);
+  if (foreign > 0.5) return characters.length < 2;
+  const maybeIcon = shareOf(characters, ({ rivals }) => rivals.includes(spec.notText));
+  return meanConfidence(characters) < (characters.length <= 2 && maybeIcon > 0 ? 0.8 : 0.6);
+}
+
+function toPhrases({ strip, characters }: Attempt): Phrase[] {
+  const { baseline, ascent, segment } = strip;
+  const legible = characters.filter((character, at) => {
+    if (characters[at - 1]?.text === spec.notText) character.spaceBefore = true;
+    return character.text !== spec.notText;
+  });
+  const cell = fitCell(legible, ascent);
+  const parts = splitWhere(legible, ({ x, spaceBefore }, part) => spaceBefore && x - part[part.length - 1].x > WIDE_GAP * ascent);
+  return parts
+    .filter((part) => !isNoise(part))
+    .map((part) => {
+      const [first, last] = [part[0], part[part.length - 1]];
+      first.spaceBefore = true;
+      const x1 = first === characters[0] ? Math.max(segment.x1, first.x - ascent) : first.x - 0.42 * ascent;
+      const x2 = last === characters.at(-1) ? Math.min(segment.x2, last.x + ascent) : last.x + 0.42 * ascent;
+      return { x1, x2, y1: baseline - 1.08 * ascent, y2: baseline + 0.3 * ascent, baseline, ascent, characters: part, cell };
+    });
+}
+
+export function readPhrases(strips: Strip[], rows: ReadRow[]): Phrase[] {
+  const doubts = rows.map(doubtsOf);
+  const attempts = new Map<Segment, Attempt[]>();
+  for (const strip of strips) {
+    const characters = decodeStrip(strip, rows[strip.row].best, doubts[strip.row]);
+    attempts.set(strip.segment, [...(attempts.get(strip.segment) ?? []), { strip, characters }]);
+  }
+  return [...attempts.values()].flatMap((tries) => toPhrases(leastBy(tries, (attempt) => -merit(attempt, tries.indexOf(attempt))) ?? tries[0]));
+}

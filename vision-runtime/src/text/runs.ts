@@ -1,0 +1,62 @@
+/** Horizontal runs of pixels in reading order, joined into connected regions by union-find. */
+export class Runs {
+  count = 0;
+  x1: Int32Array = new Int32Array(4096);
+  x2: Int32Array = new Int32Array(4096);
+  y: Int32Array = new Int32Array(4096);
+  private parent: Int32Array = new Int32Array(4096);
+
+  add(x1: number, x2: number, y: number): number {
+    if (this.count === this.x1.length) {
+      [this.x1, this.x2, this.y, this.parent] = [this.x1, this.x2, this.y, this.parent].map((column) => {
+        const longer = new Int32Array(column.length * 2);
+        longer.set(column);
+        return longer;
+      });
+    }
+    this.x1[this.count] = x1;
+    this.x2[this.count] = x2;
+    this.y[this.count] = y;
+    this.parent[this.count] = this.count;
+    return this.count++;
+  }
+
+  /** A region's root is its first run. */
+  root(run: number): number {
+    const { parent } = this;
+    let at = run;
+    while (parent[at] !== at) at = parent[at] = parent[parent[at]];
+    return at;
+  }
+
+  join(a: number, b: number): void {
+    const first = this.root(a);
+    const second = this.root(b);
+    if (first < second) this.parent[second] = first;
+    else this.parent[first] = second;
+  }
+
+  /** Joins each run to those that it touches in the row above, corners included, where `alike` agrees. */
+  connect(alike?: (above: number, below: number) => boolean): void {
+    const { x1, x2, y } = this;
+    let first = 0;
+    for (let run = 0; run < this.count; run++) {
+      while (y[first] < y[run] - 1 || (y[first] < y[run] && x2[first] < x1[run])) first++;
+      for (let above = first; y[above] < y[run] && x1[above] <= x2[run]; above++) {
+        if (!alike || alike(above, run)) this.join(above, run);
+      }
+    }
+  }
+
+  /** For each run, the next run of its region, or 0 after the last. */
+  chains(): Int32Array {
+    const next = new Int32Array(this.count);
+    for (let run = this.count - 1; run > 0; run--) {
+      const root = this.root(run);
+      if (root === run) continue;
+      next[run] = next[root];
+      next[root] = run;
+    }
+    return next;
+  }
+}

@@ -31,6 +31,8 @@ NOT_FOR_LATIN = re.compile(
 COMMON = re.compile(
     r"inter|roboto|open-sans|liberation|noto|dejavu|firacode|jetbrains|cascadia|source-|ubuntu|inconsolata|hack|lato"
 )
+WITH_LIGATURES = re.compile("firacode|jetbrains|cascadia|iosevka|victor|maple|fantasque")
+COMMON_ICON = re.compile("chevron|angle|caret|close|^x$|times|circle|search|file$|folder$|menu|bars|refresh|^add$")
 LETTER_LIKE_ICON = re.compile(
     r"alpha|numeric|format|roman|letter|case|currency|dollar|euro|percent|slash|pound|hash|equal|minus|dash|plus"
     r"|asterisk|dots|ellipsis|exclamation|question|^at$|help$|code|type|text|bold|italic|heading|than|blank$|^[0-9]"
@@ -55,7 +57,9 @@ class Font:
 
     def icons(self) -> list[int]:
         glyphs = sorted({self.face.get_char_index(char) for char in self.characters if ord(char) >= 0xE000})
-        return [glyph for glyph in glyphs if not LETTER_LIKE_ICON.search(self.shaper.glyph_to_string(glyph))]
+        names = {glyph: self.shaper.glyph_to_string(glyph) for glyph in glyphs}
+        usable = [glyph for glyph in glyphs if not LETTER_LIKE_ICON.search(names[glyph])]
+        return usable + 4 * [glyph for glyph in usable if COMMON_ICON.search(names[glyph]) and len(names[glyph]) < 15]
 
 
 @dataclass
@@ -92,7 +96,7 @@ def style_weight(font: Font) -> float:
     name = font.path.name.lower()
     if re.search("italic|oblique|ita?\\.", name):
         return 0.25 if "bold" in name else 0.7
-    if re.search("light|300|cond|narrow|extra|medium|500", name):
+    if re.search("light|300|cond|narrow|wide|extra|medium|500", name):
         return 0.7
     return 1.3 if re.search("bold|600|700|bd|-b-", name) else 5
 
@@ -118,7 +122,10 @@ class FontLibrary:
         icon_fonts = {path.name: path for path in files + font_files(root / "text") if icon_file.match(path.name)}
         self.icons = [(font, font.icons()) for font in map(load, icon_fonts.values())]
 
-    def pick(self, rng: random.Random, monospace: bool, characters: str = "a") -> Font:
-        fonts = [font for font in self.weighted if font.monospace == monospace and font.characters >= set(characters)]
+    def pick(self, rng: random.Random, monospace: bool, sample: str, ligatures: bool = False) -> Font:
+        fonts = [font for font in self.weighted if font.monospace == monospace and sample in font.characters]
+        # Italic Cyrillic has the shapes of other Latin letters.
+        fonts = [font for font in fonts if sample == "a" or not font.face.style_flags & freetype.FT_STYLE_FLAG_ITALIC]
+        fonts = [font for font in fonts if not ligatures or WITH_LIGATURES.search(str(font.path))]
         fonts = fonts or list(self.weighted)
         return rng.choices(fonts, [self.weighted[font] for font in fonts])[0]

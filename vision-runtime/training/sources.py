@@ -8,21 +8,25 @@ from fontTools.ttLib import TTFont
 
 DEBIAN_FONTS = """
 agave anonymous-pro cantarell clear-sans crosextra-carlito dejavu-core dejavu-extra fantasque-sans firacode
-font-awesome freefont-ttf go hack inconsolata inter jetbrains-mono lato liberation liberation2
-materialdesignicons-webfont monoid mononoki noto-cjk noto-core noto-mono open-sans powerline roboto-unhinted
-symbola terminus urw-base35 wine wqy-microhei
+font-awesome freefont-ttf go hack hermit inconsolata inter jetbrains-mono lato league-mono liberation liberation2
+materialdesignicons-webfont monofur monoid mononoki naver-d2coding noto-cjk noto-core noto-mono open-sans powerline
+roboto-unhinted symbola terminus urw-base35 wine wqy-microhei
 """.split()
 DEBIAN_TEXT = """
 ansible-core bash-completion evolution-common fortunes git gnome-control-center-data golang-1.19-src
 libgtk-3-common libstdc++-12-dev nautilus-data python3-django python3-sphinx vlc-l10n wamerican
 """.split()
 FONTSOURCE = """
-archivo atkinson-hyperlegible barlow cascadia-code chivo-mono courier-prime dm-mono dm-sans fira-mono fira-sans
-fragment-mono geist-sans google-sans-code heebo hind ia-writer-mono ibm-plex-mono ibm-plex-sans inconsolata
-instrument-sans iosevka karla libre-franklin lora manrope maple-mono merriweather mona-sans monaspace-neon
-montserrat mukta mulish nunito oswald outfit overpass-mono oxygen playfair-display plus-jakarta-sans poppins
-pt-sans quicksand raleway red-hat-text reddit-mono roboto roboto-mono roboto-slab rubik source-code-pro
-source-sans-3 source-serif-4 space-grotesk space-mono ubuntu ubuntu-mono ubuntu-sans-mono victor-mono work-sans
+albert-sans archivo asap assistant atkinson-hyperlegible atkinson-hyperlegible-mono azeret-mono b612-mono barlow
+be-vietnam-pro bitter cabin cascadia-code chivo-mono comic-mono commissioner courier-prime crimson-pro dm-mono dm-sans
+epilogue exo-2 fira-mono fira-sans fragment-mono geist-sans gelasio golos-text google-sans google-sans-code
+hanken-grotesk heebo hind ia-writer-mono ibm-plex-mono ibm-plex-sans inconsolata instrument-sans iosevka jost karla
+lekton lexend libre-baskerville libre-franklin lora manrope maple-mono merriweather mona-sans monaspace-krypton
+monaspace-neon montserrat mukta mulish nunito onest open-sauce-sans oswald outfit overpass overpass-mono oxygen
+playfair-display plus-jakarta-sans poppins pt-sans quicksand raleway recursive red-hat-text reddit-mono reddit-sans
+roboto roboto-mono roboto-slab rubik sarabun schibsted-grotesk share-tech-mono sometype-mono sora source-code-pro
+source-sans-3 source-serif-4 space-grotesk space-mono spline-sans-mono titillium-web ubuntu ubuntu-mono
+ubuntu-sans-mono urbanist varela-round victor-mono wix-madefor-text work-sans
 """.split()
 # Never drawn in training: they show how a font that we cannot have, such as SF Mono or Segoe UI, will fare.
 HELD_OUT = "commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-serif".split()

@@ -1,5 +1,6 @@
 import { areaOf, heightOf, type Rect, widthOf } from '../image/rect.js';
 import type { Ink } from './ink.js';
+import { invertBlock } from './inverse.js';
 import { RuleEraser } from './rules.js';
 import { Runs } from './runs.js';
 
@@ -100,6 +101,7 @@ export function findBlobs(ink: Ink): Blob[] {
   const faint = new Runs();
   for (let y = 0; y < ink.height; y++) addRuns(faint, ink, 0, ink.width, y, FLOOR);
   const loose = label(faint);
+  const inverted = new Set(loose.blobs.filter((blob) => invertBlock(blob, ink)));
   const frames = eraseRules(loose, ink);
   measurePeaks(loose, ink);
 
@@ -108,7 +110,9 @@ export function findBlobs(ink: Ink): Blob[] {
   for (let run = 0; run < faint.count; run++) {
     const blob = loose.blobs[loose.owner[run]];
     const first = cores.count;
-    addRuns(cores, ink, faint.x1[run], faint.x2[run], faint.y[run], Math.max(FLOOR, CORE * blob.peak));
+    // The gaps between an inverted blob's runs are ink now.
+    const bridged = inverted.has(blob) && loose.owner[run + 1] === loose.owner[run] && faint.y[run + 1] === faint.y[run];
+    addRuns(cores, ink, faint.x1[run], bridged ? faint.x1[run + 1] : faint.x2[run], faint.y[run], Math.max(FLOOR, CORE * blob.peak));
     if (cores.count > first && frames.has(blob)) inFrame.push(first);
   }
   const tight = label(cores);

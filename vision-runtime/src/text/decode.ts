@@ -32,6 +32,21 @@ type Doubts = Map<number, Map<string, number>>;
 export const doubtsOf = (row: ReadRow): Doubts =>
   new Map(row.doubts.map(([step, classes, chances]) => [step, new Map(classes.map((each, at) => [CHARACTERS[each], chances[at]]))]));
 
+/** A reader torn between two characters may give one at a step and the other at the next. */
+function areOneCharacter(a: Spike, b: Spike): boolean {
+  const [first, second] = [a, b].map(({ label }) => (label === ' ' ? 'space' : ACCENT.test(label) ? 'accent' : 'letter'));
+  const torn = Math.max(a.rivals.get(b.label) ?? 0, b.rivals.get(a.label) ?? 0) >= WORTH_LISTING;
+  return first === second && b.first - a.last === 1 && (torn || (first === 'letter' && Math.min(a.confidence, b.confidence) < 0.9));
+}
+
+function likelier(a: Spike, b: Spike): Spike {
+  const support = (spike: Spike, other: Spike): number => spike.confidence + (other.rivals.get(spike.label) ?? 0);
+  const [winner, loser] = support(a, b) >= support(b, a) ? [a, b] : [b, a];
+  const confidence = support(winner, loser) / (support(a, b) + support(b, a));
+  winner.rivals.set(loser.label, 1 - confidence);
+  return { ...winner, first: a.first, last: b.last, confidence };
+}
+
 /** Merges repeated steps. A character that straddles two steps is as sure as both together. */
 function findSpikes(best: number[], doubts: Doubts, from: number, to: number): Spike[] {
   const spikes: Spike[] = [];
@@ -48,9 +63,16 @@ function findSpikes(best: number[], doubts: Doubts, from: number, to: number): S
       if (own || best[at] === 0) absent *= 1 - (chances?.get(label) ?? (own && !chances ? 1 : 0));
       if (own) for (const [rival, chance] of chances ?? []) if (rival && rival !== label) rivals.set(rival, Math.max(chance, rivals.get(rival) ?? 0));
     }
-    for (const neighbour of [best[first - 1], best[step + 1]]) rivals.delete(CHARACTERS[neighbour]);
-    spikes.push({ label, first, last: step, confidence: 1 - absent, rivals });
+    const spike = { label, first, last: step, confidence: 1 - absent, rivals };
+    const before = spikes.at(-1);
+    if (before && areOneCharacter(before, spike)) spikes[spikes.length - 1] = likelier(before, spike);
+    else spikes.push(spike);
   }
+  // Next to its own spike, a neighbour's label is only that spike's edge.
+  spikes.forEach(({ rivals, first, last }, at) => {
+    if (spikes[at - 1]?.last === first - 1) rivals.delete(spikes[at - 1].label);
+    if (spikes[at + 1]?.first === last + 1) rivals.delete(spikes[at + 1].label);
+  });
   return spikes;
 }
 

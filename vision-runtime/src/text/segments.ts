@@ -30,12 +30,20 @@ const isFlat = (blob: Blob): boolean => widthOf(blob) > 24 && heightOf(blob) <= 
 const isUpright = (blob: Blob): boolean => widthOf(blob) * 5 < heightOf(blob);
 const rise = (blob: Blob): number => blob.baseline - blob.y1;
 
+/** The rise of the tallest letters among blobs in left-to-right order. An icon at either end does not count. */
+function ascentOf(blobs: Blob[]): number {
+  const isIcon = (blob: Blob, at: number): boolean => {
+    const beside = at === 0 ? blobs[1] : at === blobs.length - 1 ? blobs[at - 1] : undefined;
+    return blobs.length > 2 && beside !== undefined && widthOf(blob) > 0.8 * heightOf(blob) && -overlapX(blob, beside) > 0.25 * heightOf(blob);
+  };
+  const rises = blobs.filter((blob, at) => !isIcon(blob, at)).map(rise);
+  const tallest = 1.7 * median(rises);
+  return quantile(rises.filter((each) => each <= tallest), 0.96);
+}
+
 function toSeed(blobs: Blob[]): Seed {
-  const rises = blobs.map(rise);
-  const tallest = 1.65 * median(rises);
-  const ascent = quantile(rises.filter((each) => each <= tallest), blobs.length > 6 ? 0.85 : 1);
   const { x1, y1, x2, y2 } = boundsOf(blobs);
-  return { x1, y1, x2, y2, baseline: median(blobs.map((blob) => blob.baseline)), ascent, blobs };
+  return { x1, y1, x2, y2, baseline: median(blobs.map((blob) => blob.baseline)), ascent: ascentOf(blobs), blobs };
 }
 
 /** Chains letters that stand on one baseline. A chain keeps its first baseline, so it cannot drift into the next line. */
@@ -86,7 +94,7 @@ class SegmentFinder {
     const solid: Segment[] = [];
     for (const { seed } of ranked) {
       const free = this.remainder(seed);
-      if (free && isSolid(free)) solid.push(this.gather(free, free));
+      if (free && isSolid(free)) solid.push(this.gather(free, free, true));
     }
     const solidNear = indexOf(solid);
     const segments = [...solid];
@@ -122,7 +130,7 @@ class SegmentFinder {
   }
 
   /** Grows `start` sideways over every blob that sits in the frame. */
-  private gather(start: Rect & { blobs: Blob[] }, frame: Frame): Segment {
+  private gather(start: Rect & { blobs: Blob[] }, frame: Frame, mayGrow = false): Segment {
     const { baseline, ascent } = frame;
     const peak = median(start.blobs.map((blob) => blob.peak));
     const box = boundsOf(start.blobs);
@@ -138,7 +146,7 @@ class SegmentFinder {
       if (isUpright(blob) && height > 1.45 * ascent && (blob.peak < 0.45 * peak || (height > 1.9 * ascent && widthOf(blob) <= 2 && blob.peak < 0.8 * peak))) return;
       if (height <= 2.05 * ascent) {
         if (middle < top + 0.12 * ascent || middle > bottom - 0.03 * ascent) return;
-        if (height > 0.6 * ascent && overlapY(blob, bandOf(blob, frame)) < 0.45 * ascent) return;
+        if (height > 0.9 * ascent && overlapY(blob, bandOf(blob, frame)) < 0.45 * ascent) return;
         this.taken.add(blob);
         members.push(blob);
         grow(box, blob);
@@ -154,6 +162,10 @@ class SegmentFinder {
       searched = { x1: box.x1, x2: box.x2 };
       found.forEach(admit);
     }
+    // The first few letters may all have been short ones.
+    const standing = members.filter((blob) => Math.abs(blob.baseline - baseline) <= 1 && rise(blob) > 0.6 * ascent).sort((a, b) => a.x1 - b.x1);
+    const whole = mayGrow && standing.length > 0 ? ascentOf(standing) : ascent;
+    if (whole > 1.1 * ascent) return this.gather({ ...box, blobs: members }, { baseline, ascent: whole });
     return { x1: box.x1, y1: box.y1, x2: box.x2, y2: box.y2, frames: [{ baseline, ascent }], peak };
   }
 
@@ -192,8 +204,8 @@ class SegmentFinder {
   /** A row of `~` or `^` under large text looks like a line of small print. */
   private doubtSmallPrint(segment: Segment, solidNear: (area: Rect) => Segment[]): void {
     const { ascent } = segment.frames[0];
-    const larger = solidNear(padded(segment, 0, 5 * ascent)).some(({ frames }) => frames[0].ascent > 1.55 * ascent);
-    const lender = larger && heightOf(segment) < 1.25 * ascent && this.borrowFrame(segment, solidNear, 1.55 * ascent);
+    const larger = solidNear(padded(segment, 0, 5 * ascent)).some(({ frames }) => frames[0].ascent > 1.4 * ascent);
+    const lender = larger && heightOf(segment) < 1.5 * ascent && this.borrowFrame(segment, solidNear, 1.4 * ascent);
     if (lender) segment.frames.unshift(lender.frame);
   }
 }

@@ -1,9 +1,11 @@
-import { areaOf, heightOf, type Rect, widthOf } from '../image/rect.js';
+import { areaOf, grow, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, distance } from './colour.js';
 import { Runs } from './runs.js';
+import { sum } from './statistics.js';
 
 /** Steps this small are a gradient, a shadow or compression noise, not an edge. */
 const FLAT = 3;
+const SMALLEST = 9;
 /** No letter is this large, so a flat region that is must lie behind the text. */
 const LARGER_THAN_LETTERS = 260;
 
@@ -49,41 +51,72 @@ function flatRuns({ width, height, colours }: Canvas): Runs {
   return runs;
 }
 
-/** Tells a surface from the flat inside of a bold letter, by its size or by its closed, boxy outline. */
-function asSurface(runs: Runs, next: Int32Array, root: number, canvas: Canvas): Surface | undefined {
-  const { x1, x2, y } = runs;
-  const box = { x1: x1[root], y1: y[root], x2: x2[root], y2: y[root] + 1 };
-  let [area, outline, rowArea, rowStart, topSpan, topArea, bottomSpan, bottomArea] = [0, 0, 0, x1[root], 0, 0, 0, 0];
+/** A region row by row: where each row starts and ends, and how many pixels between belong to the region. */
+interface Outline extends Rect {
+  lefts: number[];
+  rights: number[];
+  filled: number[];
+  holes: Rect;
+}
+
+function outlineOf({ x1, x2, y }: Runs, next: Int32Array, root: number): Outline {
+  const holes = { x1: Number.POSITIVE_INFINITY, y1: Number.POSITIVE_INFINITY, x2: 0, y2: 0 };
+  const outline: Outline = { x1: x1[root], y1: y[root], x2: 0, y2: 0, lefts: [], rights: [], filled: [], holes };
+  const { lefts, rights, filled } = outline;
   let run = root;
   do {
-    rowArea += x2[run] - x1[run];
-    box.x1 = Math.min(box.x1, x1[run]);
-    box.x2 = Math.max(box.x2, x2[run]);
-    box.y2 = y[run] + 1;
-    const after = next[run];
-    if (after === 0 || y[after] !== y[run]) {
-      bottomSpan = x2[run] - rowStart;
-      bottomArea = rowArea;
-      if (topSpan === 0) [topSpan, topArea] = [bottomSpan, bottomArea];
-      outline += bottomSpan;
-      area += rowArea;
-      rowArea = 0;
-      rowStart = x1[after];
-    }
-    run = after;
+    const row = y[run] - outline.y1;
+    if (row === lefts.length) {
+      lefts.push(x1[run]);
+      filled.push(0);
+    } else if (x1[run] > rights[row]) grow(holes, { x1: rights[row], y1: y[run], x2: x1[run], y2: y[run] + 1 });
+    rights[row] = x2[run];
+    filled[row] += x2[run] - x1[run];
+    outline.x1 = Math.min(outline.x1, x1[run]);
+    outline.x2 = Math.max(outline.x2, x2[run]);
+    outline.y2 = y[run] + 1;
+    run = next[run];
   } while (run !== 0);
-  const [width, height] = [widthOf(box), heightOf(box)];
-  if (height < Math.min(9, canvas.height) || width < 6) return undefined;
-  const square = Math.min(topSpan, bottomSpan) >= width - 1 && Math.min(topArea, bottomArea) > 0.7 * width;
-  const large = Math.max(width, height) > LARGER_THAN_LETTERS && area > 2.5 * Math.max(width, height);
-  const spansPicture = (width === canvas.width || height === canvas.height) && area > 0.2 * areaOf(box);
-  if (large || spansPicture) return { ...box, square: false };
-  const closed = topArea >= 0.75 * topSpan && bottomArea >= 0.7 * bottomSpan && outline >= 0.72 * areaOf(box);
-  const holdsSomething = area < outline - 4;
-  const boxy = holdsSomething
-    ? (square && area > 0.62 * outline) || (width >= 0.95 * height && area > (width > 1.5 * height ? 0.35 : 0.66) * outline)
-    : width > 2 * height && width > 40;
-  return closed && boxy ? { ...box, square } : undefined;
+  return outline;
+}
+
+/** True if a side goes in and comes out again, as the side of an `a`, `e` or `s` does. */
+function isNotched(side: number[], outward: 1 | -1): boolean {
+  const reach = side.map((x) => x * outward);
+  return reach.some((x, row) => Math.min(Math.max(...reach.slice(0, row)), Math.max(...reach.slice(row))) - x > 1);
+}
+
+/** Tells a surface from the flat inside of a bold letter, by its size or by its closed, boxy outline. */
+function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
+  const { lefts, rights, filled, holes } = outline;
+  const [width, height] = [widthOf(outline), heightOf(outline)];
+  if (width < 6) return undefined;
+  const spans = lefts.map((left, row) => rights[row] - left);
+  const [area, enclosed, longest] = [sum(filled), sum(spans), Math.max(width, height)];
+  const large = longest > LARGER_THAN_LETTERS && area > 2.5 * longest;
+  const spansPicture = (width === canvas.width || height === canvas.height) && area > 0.2 * areaOf(outline);
+  if (large || spansPicture) return { ...padded(outline, 0), square: false };
+
+  const ends = [0, height - 1];
+  const closedBy = (share: number): boolean => ends.every((row) => filled[row] >= share * spans[row]);
+  if (!closedBy(0.7) || enclosed < 0.72 * areaOf(outline)) return undefined;
+  const square = ends.every((row) => spans[row] >= width - 1);
+  const surface = { ...padded(outline, 0), square };
+  const hollow = enclosed - area;
+  if (hollow <= 4) return width > 2 * height && width > 40 ? surface : undefined;
+  if (width > 1.5 * height) return area > 0.35 * enclosed ? surface : undefined;
+  if (area < 0.55 * enclosed || heightOf(holes) < 0.2 * height) return undefined;
+  if (square && closedBy(1)) return surface;
+  const holdsLetter = heightOf(holes) > 0.35 * height && (hollow < 0.72 * areaOf(holes) || widthOf(holes) < 0.45 * heightOf(holes) || height < 24);
+  const isBadge = width >= 0.95 * height && area > 0.62 * enclosed && closedBy(1) && holdsLetter && !isNotched(lefts, -1) && !isNotched(rights, 1);
+  return isBadge || (square && height < 40) ? surface : undefined;
+}
+
+/** Most regions are specks inside letters. */
+function isWorthTracing({ x1, x2, y }: Runs, next: Int32Array, root: number, canvas: Canvas): boolean {
+  let [last, widest] = [root, x2[root] - x1[root]];
+  for (; next[last] !== 0; last = next[last]) widest = Math.max(widest, x2[last] - x1[last]);
+  return widest >= 4 && y[last] - y[root] + 1 >= Math.min(SMALLEST, canvas.height);
 }
 
 export function findSurfaces(canvas: Canvas): Surfaces {
@@ -93,7 +126,7 @@ export function findSurfaces(canvas: Canvas): Surfaces {
   const surfaces: Surface[] = [];
   for (let run = 0; run < runs.count; run++) {
     const root = runs.root(run);
-    const surface = root === run && next[run] !== 0 && asSurface(runs, next, run, canvas);
+    const surface = root === run && isWorthTracing(runs, next, run, canvas) && asSurface(outlineOf(runs, next, run), canvas);
     owner[run] = surface ? surfaces.push(surface) : owner[root];
   }
   return { runs, owner, surfaces };

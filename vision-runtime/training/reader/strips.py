@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fonts import OVERSAMPLE, FontLibrary, Ink, Pen
-from reader.alphabet import ASCENT, BASELINE, HEIGHT, SPACE, STEP_WIDTH
+from reader.alphabet import ASCENT, BASELINE, HEIGHT, NOT_TEXT, SPACE, STEP_WIDTH
 from reader.texts import Texts
 from reader.typeset import Label, Line, Style
 
 ROW_WIDTH = 384
 LINES_PER_STYLE = 14
-SCRIPT_SHARES = {"english": 84, "latin": 7, "cyrillic": 3, "greek": 1.4, "cjk": 2.3, "other": 2.3}
+SCRIPT_SHARES = {"english": 81, "latin": 10, "cyrillic": 3, "greek": 1.4, "cjk": 2.3, "other": 2.3}
 SCRIPT_SAMPLE = {"cyrillic": "ж", "greek": "ξ"}
 # Greyscale anti-aliasing, then the mean of the three channels under two LCD filters.
 PIXEL_FILTERS = [np.array([taps], np.float32) / sum(taps) for taps in ([1, 1, 1], [1, 2, 3, 2, 1], [1, 3, 6, 7, 6, 3, 1])]
@@ -62,11 +62,22 @@ def frame(line: Line, clean: Ink, rng: random.Random) -> tuple[float, float]:
     rows = np.flatnonzero(clean.max(axis=1) > 0.25)
     top, bottom = (float(rows[0]), float(rows[-1] + 1)) if len(rows) else (0.0, 0.0)
     baseline, ascent, kind = float(line.baseline), line.em * rng.uniform(0.68, 0.84), rng.random()
-    if kind < 0.5 and baseline - top > 0.45 * line.em:
+    if all(label.classes in ((NOT_TEXT,), (SPACE,)) for label in line.labels) and kind < 0.6 and bottom - top > 4:
+        baseline, ascent = bottom, bottom - top
+    elif kind < 0.5 and baseline - top > 0.45 * line.em:
         ascent = baseline - top
     elif kind < 0.58 and bottom - top > 0.5 * line.em:
         baseline, ascent = bottom, bottom - top
+    elif kind < 0.61:
+        ascent = line.em * rng.uniform(0.54, 0.68)
     return baseline + rng.gauss(0, 0.03) * line.em, ascent * float(np.exp(rng.gauss(0, 0.05)))
+
+
+def vary_x_height(strip: Ink, shift: float) -> Ink:
+    """Moves the middle of the letters up or down, which makes a new font of a known one."""
+    rows = np.arange(HEIGHT)
+    source = rows + np.interp(rows, (BASELINE - ASCENT, BASELINE - 0.7 * ASCENT, BASELINE - 1), (0, shift, 0))
+    return np.maximum(0, 1 - np.abs(source[:, None] - rows)).astype(np.float32) @ strip
 
 
 def cut_strip(line: Line, clean: Ink, rng: random.Random) -> Strip:
@@ -80,6 +91,8 @@ def cut_strip(line: Line, clean: Ink, rng: random.Random) -> Strip:
     centre = (scale - 1) / 2
     warp = np.array([[scale, 0, centre - left * scale], [0, scale, centre + BASELINE - baseline * scale]])
     strip = cv2.warpAffine(ink, warp, (width, HEIGHT), flags=cv2.INTER_LINEAR)
+    if rng.random() < 0.4:
+        strip = vary_x_height(strip, rng.uniform(-1.1, 1.1))
     strip = np.minimum(strip * np.float32(rng.uniform(0.9, 1.1) / max(float(strip.max()), 0.05)), 1)
     return Strip(strip, [Label(each.classes, (each.left - left) * scale, (each.right - left) * scale) for each in line.labels])
 
@@ -94,14 +107,17 @@ class StripMaker:
         rng = self.rng
         script = rng.choices(list(SCRIPT_SHARES), list(SCRIPT_SHARES.values()))[0]
         monospace = rng.random() < (0.56 if script == "english" else 0.2)
-        font = self.library.pick(rng, monospace, SCRIPT_SAMPLE.get(script, "a"))
+        coding = monospace and script == "english" and rng.random() < 0.09
+        font = self.library.pick(rng, monospace, SCRIPT_SAMPLE.get(script, "a"), coding)
         size = rng.uniform(*rng.choices(((8.5, 11), (11, 16.5), (16.5, 24), (24, 34)), (7, 58, 22, 13))[0])
         hinting = rng.choices(("none", "light", "full", "auto"), (36, 36, 20, 8))[0]
         stretch = rng.uniform(0.88, 1.1) if rng.random() < 0.35 else 1
         pen = Pen(size if hinting == "none" else round(size), hinting, stretch, 0.2 * (rng.random() < 0.02))
         tracking = rng.uniform(-0.03, 0.07) * size if rng.random() < 0.2 else 0
         fallbacks = rng.sample(self.library.fallbacks, len(self.library.fallbacks))
-        style = Style(font, pen, fallbacks, rng.random() < 0.6, hinting != "none" and rng.random() < 0.55, tracking)
+        style = Style(font, pen, fallbacks, rng.random() < (0.8 if coding else 0.6), hinting != "none" and rng.random() < 0.55, tracking)
+        if coding:
+            return style, lambda: rng.choice((self.texts.operators, self.texts.code))()
         return style, self.texts.maker(monospace) if script == "english" else self.texts.foreign_maker(script)
 
     def set_line(self, style: Style, text: str) -> Line:
@@ -109,11 +125,15 @@ class StripMaker:
         line = Line(style, style.pen.size * rng.choice((8, 12, 18, 18)), rng)
         if len(text) > 30 and rng.random() < 0.6:
             text = text[rng.randrange(len(text) - 20) :].strip()
-        icon_chance = 0.02 if style.font.monospace else 0.16
-        if rng.random() < icon_chance:
+        icon_chance = 0.035 if style.font.monospace else 0.17
+        if rng.random() < icon_chance / 2:
             line.icon(self.library)
-            if rng.random() < 0.3:
-                return line
+            for _ in range(rng.choice((0, 0, 1, 2, 3))):
+                line.gap(rng.uniform(0.4, 1.5))
+                line.icon(self.library)
+            return line
+        if rng.random() < icon_chance:
+            line.icon(self.library, before_text=True)
             line.gap(rng.uniform(0.25, 1))
         line.write(text, rng.choice((0, 0.3, 0.9) if style.font.monospace else (0, 0, 0, 0.2)))
         if rng.random() < icon_chance / 2 and line.x < line.limit:

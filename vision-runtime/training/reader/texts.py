@@ -19,7 +19,7 @@ LANGUAGES = {
     "other": "ko ko ko ar ar he th hi bn ta ka hy km te fa",
 }
 SYMBOLS = "".join(char for char in ALPHABET if ord(char) > 127 and unicodedata.category(char)[0] in "SPN") + "ℹ✔✘✖►"
-OPERATORS = "=> -> === !== == != <= >= && || ?? ?. :: ... ++ -- += <- |> </ /> <!-- --> /* */ /** // := << >> __ ** www"
+OPERATORS = "=> => -> <= >= == === != !== && || => -> === !== == != <= >= && || ?? ?. :: ... ++ -- += <- |> </ /> <!-- --> /* */ /** // := << >> __ ** www"
 CONFUSABLE = ("Il1|i!", "O0oQD", "S5s$", "B8&", "rnm", "cC(", "'`\"", ".,:;", "-_~=", "{([", "})]", "vVwWuU", "Z2z7", "g9q")
 TERMINAL_TEMPLATES = """
 {user}@{word}:~/{path}$ {word} -{letters} --{word}={word} {file}
@@ -49,6 +49,7 @@ PS C:\\Users\\{Word}\\{word}> .\\{file} /{WORD}
 {symbol} {word} git:({word}) {symbol} {word} {word}
 {tree} {file}
 {WORD}_{WORD}={base64}
+{word}/v{n}/{mixed} {n}{word} [{n}:] {hex}
 {name} {operator} {name} {operator} {n}
 ({name}) {operator} {name}[{n}] {operator} {name};
 """.strip().splitlines()
@@ -84,6 +85,9 @@ Ctrl+Shift+{letters} ⇧⌘{letters} ⌥
 Ln {n}, Col {n}
 v{n}.{n}.{n}
 {acronym} {Word} {acronym}
+{word} {capitals} {word}, {capitals}
+{Word} {word}...
+{word}_{mixed} {mixed}
 {Word} {acronym}
 """.strip().splitlines()
 
@@ -151,6 +155,8 @@ class Texts:
             "name": lambda: rng.choice(self.names),
             "n": lambda: str(rng.randrange(10 ** rng.choice((1, 2, 2, 3, 4)))),
             "letters": lambda: string_of(string.ascii_letters, 1, 3),
+            "capitals": lambda: string_of(string.ascii_uppercase + "IIIOO", 2, 4),
+            "mixed": lambda: re.sub("[ilo]", lambda match: rng.choice((match[0], "0" if match[0] == "o" else "1")), word()),
             "file": lambda: f"{rng.choice(('', '', '', '', '.'))}{rng.choice((word(), rng.choice(self.names)))}.{suffix()}",
             "path": lambda: "/".join(word().lower() for _ in range(rng.randint(1, 3))),
             "hex": lambda: string_of(hexadecimal, 7, 12),
@@ -194,9 +200,16 @@ class Texts:
         return " ".join(self.string_of(pool, 1, 10) for _ in range(rng.randint(1, 5)))
 
     def interface(self) -> str:
-        if self.rng.random() < 0.5:
-            return self.fill(INTERFACE_TEMPLATES)
-        return self.rng.choices((str, str.title, str.upper), (8, 2, 1))[0](self.rng.choice(self.english))
+        rng = self.rng
+        if rng.random() < 0.5:
+            return re.sub("[❯➜]", "·", self.fill(INTERFACE_TEMPLATES))
+        return rng.choices((str, str.title, str.upper), (8, 2, 1))[0](rng.choice(self.english))
+
+    def operators(self) -> str:
+        """Code that is dense with what programming fonts draw as ligatures."""
+        field = self.fields
+        parts = [field[self.rng.choice(("word", "n", "letters"))]() + self.rng.choice(" " * 6 + ")") for _ in range(5)]
+        return "".join(f"{part.strip()} {field['operator']()} " for part in parts).strip()
 
     def maker(self, monospace: bool) -> Callable[[], str]:
         """A source of lines that suit one kind of font."""
@@ -207,7 +220,7 @@ class Texts:
             lambda: self.rng.choice(self.prose),
             self.scrambled,
         ]
-        shares = (42, 27, 12, 5, 14) if monospace else (8, 7, 60, 20, 5)
+        shares = (42, 29, 10, 5, 14) if monospace else (9, 8, 60, 19, 4)
         return lambda: self.rng.choices(makers, shares)[0]()
 
     def foreign_maker(self, script: str) -> Callable[[], str]:

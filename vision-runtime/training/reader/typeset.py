@@ -87,6 +87,8 @@ class Line:
             if cluster == " " and rng.random() < 0.06:
                 self.x += (self.x - left) * rng.uniform(0, 2.5)
             letters = [char for char in cluster if char.isalpha() or ord(char) < 0x300] or [cluster[0]]
+            if cluster == "…" and not font.monospace:
+                letters = list("...")  # Pixels cannot tell them apart, and three dots are commoner.
             share = (self.x - left) / len(letters)
             self.labels += [Label(classes_of(char), left + at * share, left + (at + 1) * share) for at, char in enumerate(letters)]
 
@@ -105,18 +107,31 @@ class Line:
             cover[stroke:-stroke, stroke * OVERSAMPLE : -stroke * OVERSAMPLE] = 0
         patch += cover * (1 - np.minimum(patch, 1))
 
-    def icon(self, library: FontLibrary) -> None:
+    def file_badge(self, library: FontLibrary) -> float:
+        """The tiny letters that stand for a file's type in an editor. Returns their width."""
+        font, pen = library.pick(self.rng, False, "a"), Pen(self.em * self.rng.uniform(0.62, 0.8), "none")
+        x = self.x
+        for char in self.rng.choice(("TS", "TS", "JS", "JS", "{}", "{ }", "#", "<>", "M", "$", "!", "Y:", "C", "GO")):
+            glyph = pen.glyph(font, font.face.get_char_index(char))
+            for bolder in (0, 0.04 * self.em):
+                self.stamp(glyph, x + bolder, round(self.baseline - 0.1 * self.em))
+            x += glyph.ink.shape[1] / OVERSAMPLE + 0.1 * self.em
+        return x - self.x
+
+    def icon(self, library: FontLibrary, before_text: bool = False) -> None:
         """Something that is not text: an icon, a box, a cursor, or a scrap of a picture."""
         rng, em, kind = self.rng, self.em, self.rng.random()
         width = em * rng.uniform(0.5, 1.3)
         self.contrast = rng.uniform(0.4, 1.2)
-        if kind < 0.72:
+        if kind < 0.1 and before_text and not self.style.font.monospace:
+            width = self.file_badge(library)
+        elif kind < 0.76:
             font, glyphs = rng.choice(library.icons)
             glyph = Pen(em * rng.uniform(0.75, 1.45), "none").glyph(font, rng.choice(glyphs))
             centred = Glyph(glyph.ink, 0, round(glyph.ink.shape[0] / 2 + em * rng.uniform(0.25, 0.45)))
             self.stamp(centred, self.x, self.baseline)
             width = glyph.ink.shape[1] / OVERSAMPLE
-        elif kind < 0.84:
+        elif kind < 0.86:
             top, bottom = rng.uniform(-1.05, -0.8), rng.uniform(0.1, 0.3)
             self.rectangle(self.x, top, self.x + width, bottom, self.contrast, rng.random() < 0.5)
         else:

@@ -17,12 +17,16 @@ const [{ metafile }] = await Promise.all([
     target: 'node20',
     metafile: true,
     external: ['sharp', 'heic-decode', 'exifr'],
-    banner: { js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
   }),
   execa('tsc', ['--noCheck'], { preferLocal: true, stdio: 'inherit' }),
 ]);
 
-const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+);
 const notices = [...bundled].sort().map((folder) => {
   const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder).filter((file) => /^licen[sc]e/i.test(file));

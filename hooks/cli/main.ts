@@ -18,8 +18,14 @@ function program(session: Session): Command {
     .command('mcp')
     .description('Serve the tools to an MCP client on standard input and output.')
     .action(async () => (await import('../mcp/server.js')).serveMcp(session));
-  command.command('setup').description('Install the Python environment now, not on first use.').action(() => setup(session));
-  command.command('doctor').description('Check each part, and name the remedy for any fault.').action(() => doctor(session));
+  command
+    .command('setup')
+    .description('Install the Python environment now, not on first use.')
+    .action(() => setup(session));
+  command
+    .command('doctor')
+    .description('Check each part, and name the remedy for any fault.')
+    .action(() => doctor(session));
   command
     .command('clean')
     .description('Remove stored images and results.')
@@ -32,7 +38,8 @@ function report(error: unknown): void {
   const isUsage = error instanceof CommanderError;
   process.exitCode = isUsage ? error.exitCode : 1;
   if (!isUsage) console.error(asVisionError(error).message);
-  else if (error.message.startsWith('error: ')) report(new VisionError('INVALID_INPUT', `${error.message.slice(7).replace(/\.$/, '')}. See "sk-vision --help".`));
+  else if (error.message.startsWith('error: '))
+    report(new VisionError('INVALID_INPUT', `${error.message.slice(7).replace(/\.$/, '')}. See "sk-vision --help".`));
 }
 
 try {

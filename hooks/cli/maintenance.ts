@@ -10,9 +10,13 @@ import { showProgress } from './tool-commands.js';
 const SAMPLE_TEXT = 'sk-vision reads 0123456789';
 
 async function readSample({ runtime, store }: Session): Promise<string> {
-  const source = await readSource({ path: 'self-test.png' }, { store, directory: packagePath('vision-runtime', 'models'), fetchTimeoutMs: 0 });
+  const source = await readSource(
+    { path: 'self-test.png' },
+    { store, directory: packagePath('vision-runtime', 'models'), fetchTimeoutMs: 0 },
+  );
   const text = readingText(await readText(await openPicture(source), undefined, { runtime, store }));
-  if (text !== SAMPLE_TEXT) throw new VisionError('RUNTIME_UNAVAILABLE', `The test picture was read as "${text}". Reinstall sk-vision.`);
+  if (text !== SAMPLE_TEXT)
+    throw new VisionError('RUNTIME_UNAVAILABLE', `The test picture was read as "${text}". Reinstall sk-vision.`);
   return 'read the test picture';
 }
 
@@ -36,7 +40,8 @@ export async function doctor(session: Session): Promise<void> {
     Images: async () => `libvips ${(await import('sharp')).default.versions.vips} on Node ${process.versions.node}`,
     Cache: () => store.withScratchFile('', async () => store.folder),
     Python: async () => {
-      if (!runtime.environment.ready) throw new VisionError('DEPENDENCY_MISSING', 'The environment is not set up. Run "sk-vision setup".');
+      if (!runtime.environment.ready)
+        throw new VisionError('DEPENDENCY_MISSING', 'The environment is not set up. Run "sk-vision setup".');
       return `${(await runtime.request('status', {})).python} at ${runtime.environment.python}`;
     },
     Reader: () => readSample(session),

@@ -17,7 +17,11 @@ export function addToolCommands(program: Command, session: Session): void {
     command.option('--json', 'print the result as JSON, in place of the evidence').action(async () => {
       const { json, ...flags } = command.opts();
       const [path] = command.args;
-      const { result, evidence } = await session.call(tool, { ...flags, ...(path && { path }) }, { onProgress: showProgress });
+      const { result, evidence } = await session.call(
+        tool,
+        { ...flags, ...(path && { path }) },
+        { onProgress: showProgress },
+      );
       console.log(json ? JSON.stringify(result) : evidence);
     });
   }

@@ -1,7 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema, RootsListChangedNotificationSchema, ToolSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  RootsListChangedNotificationSchema,
+  ToolSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { asVisionError, VisionError } from '../../vision-runtime/src/errors.js';
 import { packageVersion } from '../../vision-runtime/src/package.js';
 import type { Session } from '../../vision-runtime/src/tools/session.js';
@@ -45,13 +50,24 @@ export async function serveMcp(session: Session): Promise<void> {
     let progress = 0;
     const onProgress = (message: string): void => {
       if (progressToken === undefined) return;
-      sendNotification({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } }).catch(() => {});
+      sendNotification({
+        method: 'notifications/progress',
+        params: { progressToken, progress: ++progress, message },
+      }).catch(() => {});
     };
     try {
       const tool = toolEntries.find(([name]) => publicName(name) === params.name)?.[1];
-      if (!tool) throw new VisionError('INVALID_INPUT', `There is no tool "${params.name}". Use one of ${toolEntries.map(([name]) => publicName(name)).join(', ')}.`);
+      if (!tool)
+        throw new VisionError(
+          'INVALID_INPUT',
+          `There is no tool "${params.name}". Use one of ${toolEntries.map(([name]) => publicName(name)).join(', ')}.`,
+        );
       workspace ??= firstRoot(server).catch(() => undefined);
-      const { result, evidence } = await session.call(tool, params.arguments, { signal, onProgress, directory: await workspace });
+      const { result, evidence } = await session.call(tool, params.arguments, {
+        signal,
+        onProgress,
+        directory: await workspace,
+      });
       return { content: [{ type: 'text', text: evidence }], structuredContent: structured ? result : undefined };
     } catch (error) {
       return { content: [{ type: 'text', text: asVisionError(error).message }], isError: true };

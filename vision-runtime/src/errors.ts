@@ -29,9 +29,13 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export const systemCodeOf = (error: unknown): string =>
   error instanceof Error && 'code' in error ? String(error.code) : '';
 
-export const cancelled = (): VisionError => new VisionError('CANCELLED', 'The call was cancelled. Call again to retry.');
+export const cancelled = (): VisionError =>
+  new VisionError('CANCELLED', 'The call was cancelled. Call again to retry.');
 
 export function asVisionError(error: unknown): VisionError {
   if (error instanceof VisionError) return error;
-  return new VisionError('INTERNAL', `${messageOf(error)}. Run "sk-vision doctor"; if it finds nothing, report this as a bug.`);
+  return new VisionError(
+    'INTERNAL',
+    `${messageOf(error)}. Run "sk-vision doctor"; if it finds nothing, report this as a bug.`,
+  );
 }

@@ -10,7 +10,9 @@ export type { Outcome, Settings, ToolName, ToolOptions };
 export type ToolInput<Name extends ToolName> = z.input<(typeof tools)[Name]['input']>;
 export type ToolResult<Name extends ToolName> = z.output<(typeof tools)[Name]['output']>;
 
-type Calls = { [Name in ToolName]: (input?: ToolInput<Name>, options?: ToolOptions) => Promise<Outcome<ToolResult<Name>>> };
+type Calls = {
+  [Name in ToolName]: (input?: ToolInput<Name>, options?: ToolOptions) => Promise<Outcome<ToolResult<Name>>>;
+};
 
 export interface Vision extends Calls {
   /** Ends the worker. A later call starts another. */
@@ -21,6 +23,9 @@ export interface Vision extends Calls {
 export function createVision(overrides: Partial<Settings> = {}): Vision {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const session = new Session({ ...readSettings(), ...Object.fromEntries(given) });
-  const calls = toolEntries.map(([name, tool]) => [name, (input: unknown, options?: ToolOptions) => session.call(tool, input, options)]);
+  const calls = toolEntries.map(([name, tool]) => [
+    name,
+    (input: unknown, options?: ToolOptions) => session.call(tool, input, options),
+  ]);
   return { ...Object.fromEntries(calls), close: () => session.runtime.close() };
 }

@@ -13,8 +13,8 @@ materialdesignicons-webfont monofur monoid mononoki naver-d2coding noto-cjk noto
 roboto-unhinted symbola terminus urw-base35 wine wqy-microhei
 """.split()
 DEBIAN_TEXT = """
-ansible-core bash-completion evolution-common fortunes git gnome-control-center-data golang-1.19-src
-libgtk-3-common libstdc++-12-dev nautilus-data python3-django python3-sphinx vlc-l10n wamerican
+ansible-core bash-completion evolution-common fortunes git gnome-control-center-data golang-1.19-src libgtk-3-common
+libstdc++-12-dev nautilus-data python3-django python3-sphinx vlc-l10n wamerican
 """.split()
 FONTSOURCE = """
 albert-sans archivo asap assistant atkinson-hyperlegible atkinson-hyperlegible-mono azeret-mono b612-mono barlow
@@ -29,8 +29,12 @@ source-sans-3 source-serif-4 space-grotesk space-mono spline-sans-mono titillium
 ubuntu-sans-mono urbanist varela-round victor-mono wix-madefor-text work-sans
 """.split()
 # Never drawn in training: they show how a font that we cannot have, such as SF Mono or Segoe UI, will fare.
-HELD_OUT = "commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-serif".split()
-NPM_OTHERS = "@primer/css @tanstack/react-query @vscode/codicons bootstrap-icons lucide-static rxjs webpack".split()
+HELD_OUT = """
+commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-serif
+""".split()
+NPM_OTHERS = """
+@primer/css @tanstack/react-query @vscode/codicons bootstrap-icons lucide-static rxjs webpack
+""".split()
 
 WEIGHTS = ("300-normal", "400-normal", "400-italic", "500-normal", "600-normal", "700-normal")
 

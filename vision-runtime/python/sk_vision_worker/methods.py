@@ -24,7 +24,11 @@ def reader() -> "Reader":
 def status(_: Event) -> dict[str, Any]:
     import psutil
 
-    return {"loaded": list(loaded), "memoryBytes": psutil.Process().memory_info().rss, "python": platform.python_version()}
+    return {
+        "loaded": list(loaded),
+        "memoryBytes": psutil.Process().memory_info().rss,
+        "python": platform.python_version(),
+    }
 
 
 def load(_: Event) -> None:

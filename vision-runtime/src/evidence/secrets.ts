@@ -20,24 +20,34 @@ const PATTERNS = [
   /(?<=:\/\/[^\s:/@]*:)(?![${<])[^\s@/]{3,}(?=@)/g,
   /(?<=hooks\.slack\.com\/services\/)\S+/g,
   // A value with digits in it after a telling name, but not the code that computes one.
-  new RegExp(String.raw`(?<=${SECRET_NAME}["']? {0,4}[:=] {0,4}["']?)(?![a-z_]+\.[a-z_]|[/$])(?=[^\s"',;]*\d)[\w+/=.!@#%*-]{12,}(?![\w(.[])`, 'gi'),
+  new RegExp(
+    String.raw`(?<=${SECRET_NAME}["']? {0,4}[:=] {0,4}["']?)(?![a-z_]+\.[a-z_]|[/$])(?=[^\s"',;]*\d)[\w+/=.!@#%*-]{12,}(?![\w(.[])`,
+    'gi',
+  ),
   /(?<=\b[A-Z_]*(?:PASSWORD|PASSWD|SECRET)=["']?)(?![$<{[])[^\s"']{4,}(?![^\s"'])/g,
 ];
 const KEY_BEGINS = /BEG[Il1]N [A-Z0-9 ]*PR[Il1]VATE KEY/;
 const KEY_ENDS = /END [A-Z0-9 ]*PR[Il1]VATE KEY/;
 const KEY_BODY = /^\W*[\w+/=| ]{30,}(\\n)?\W*$/;
 
-export const maskSecrets = (text: string): string => PATTERNS.reduce((masked, pattern) => masked.replace(pattern, MASK), text);
+export const maskSecrets = (text: string): string =>
+  PATTERNS.reduce((masked, pattern) => masked.replace(pattern, MASK), text);
 
 const withText = (line: Line, text: string): Line =>
-  text === line.text ? line : { ...line, text, uncertain: line.uncertain.filter((doubt) => text.split(/\s+/).includes(doubt.text)) };
+  text === line.text
+    ? line
+    : { ...line, text, uncertain: line.uncertain.filter((doubt) => text.split(/\s+/).includes(doubt.text)) };
 
 /** Whether each line is inside a private key, even when its first or last line is off the screen. */
 function privateKeyLines(lines: Line[]): Set<Line> {
   const inside = new Set<Line>();
   lines.forEach(({ text }, at) => {
     const step = KEY_BEGINS.test(text) ? 1 : KEY_ENDS.test(text) ? -1 : 0;
-    for (let next = at + step; step && lines[next] && !KEY_BEGINS.test(lines[next].text) && !KEY_ENDS.test(lines[next].text); next += step) {
+    for (
+      let next = at + step;
+      step && lines[next] && !KEY_BEGINS.test(lines[next].text) && !KEY_ENDS.test(lines[next].text);
+      next += step
+    ) {
       const isLastOfKey = KEY_ENDS.test(lines[next + 1]?.text ?? '');
       if (KEY_BODY.test(lines[next].text) || isLastOfKey) inside.add(lines[next]);
       else if (!/^\s*([\w-]+: .*)?$/.test(lines[next].text)) break;

@@ -31,13 +31,15 @@ function layOut({ lines, panes }: ShownText): string[] {
   return lines.map(({ text, pane, number }, at) => {
     const gutter = numbered.has(pane) ? `${String(number ?? '').padStart(digits)}│` : '';
     const note = numbered.has(pane) ? ' line number│code' : '';
-    const heading = pane !== lines[at - 1]?.pane && (panes.length > 1 || note) ? `--- ${formatBox(panes[pane].box)}${note}\n` : '';
+    const heading =
+      pane !== lines[at - 1]?.pane && (panes.length > 1 || note) ? `--- ${formatBox(panes[pane].box)}${note}\n` : '';
     return heading + gutter + text;
   });
 }
 
 function restNotice(rest: ShownLine[]): string {
-  const edge = (side: number, pick: (a: number, b: number) => number): number => rest.map(({ box }) => box[side]).reduce((a, b) => pick(a, b));
+  const edge = (side: number, pick: (a: number, b: number) => number): number =>
+    rest.map(({ box }) => box[side]).reduce((a, b) => pick(a, b));
   const region = [Math.max(0, edge(0, Math.min) - 4), edge(1, Math.min), edge(2, Math.max) + 4, edge(3, Math.max) + 4];
   return `[Cut: ${rest.length} more lines. Call ocr with region "${region}" for the rest.]`;
 }
@@ -58,10 +60,17 @@ export function textEvidence(shown: ShownText, reserved = 0): string {
   const notes = [
     count < entries.length && restNotice(shown.lines.slice(count)),
     doubts.length > 0 && 'Uncertain, left as read:',
-    ...doubts.slice(0, MOST_DOUBTS).map(({ text, alternatives, box }) => `  ${text} at ${formatBox(box)} may be ${alternatives.slice(0, 2).map((each) => each || 'no text').join(' or ')}`),
+    ...doubts.slice(0, MOST_DOUBTS).map(
+      ({ text, alternatives, box }) =>
+        `  ${text} at ${formatBox(box)} may be ${alternatives
+          .slice(0, 2)
+          .map((each) => each || 'no text')
+          .join(' or ')}`,
+    ),
     doubts.length > MOST_DOUBTS && `  and ${doubts.length - MOST_DOUBTS} more; a smaller region lists them.`,
     scripts.size > 0 && `${UNREAD} stands for text in ${[...scripts].join(', or ')}.`,
-    kept.some(({ text }) => text.includes(MASK)) && `${MASK} stands for a key or password. Only the user can turn masking off, with SK_VISION_SHOW_SECRETS=1.`,
+    kept.some(({ text }) => text.includes(MASK)) &&
+      `${MASK} stands for a key or password. Only the user can turn masking off, with SK_VISION_SHOW_SECRETS=1.`,
   ].filter(Boolean);
   return [...entries.slice(0, count), ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n');
 }

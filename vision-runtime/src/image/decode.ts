@@ -32,8 +32,10 @@ async function notAnImage({ name, bytes }: Source, error: unknown): Promise<Visi
   if (error instanceof VisionError) return error;
   const type = await sniff(bytes);
   const start = bytes.subarray(0, 1000).toString();
-  const damaged = (format: string): string => `is a truncated, damaged or unsupported ${format} file (${messageOf(error).split('\n')[0]})`;
-  let what = start.includes('\0') || start.includes('\ufffd') ? 'is not in any known image format' : 'is text, not an image';
+  const damaged = (format: string): string =>
+    `is a truncated, damaged or unsupported ${format} file (${messageOf(error).split('\n')[0]})`;
+  let what =
+    start.includes('\0') || start.includes('\ufffd') ? 'is not in any known image format' : 'is text, not an image';
   if (bytes.length === 0) what = 'is empty';
   else if (type?.mime.startsWith('image/')) what = damaged(type.ext.toUpperCase());
   else if (/<!doctype html|<html/i.test(start)) what = 'is an HTML page, not an image';
@@ -47,7 +49,8 @@ async function open({ bytes, name }: Source): Promise<{ image: Sharp; header: Me
   try {
     const image = await openWithSharp(bytes);
     const header = await image.metadata();
-    if (header.compression !== 'hevc') return { image, header, format: header.compression === 'av1' ? 'avif' : header.format };
+    if (header.compression !== 'hevc')
+      return { image, header, format: header.compression === 'av1' ? 'avif' : header.format };
   } catch (error) {
     failure = error;
   }
@@ -68,7 +71,12 @@ export async function openPicture(source: Source): Promise<Picture> {
   async function pixels(region?: Rect): Promise<Pixels> {
     const part = image.clone();
     if (region) part.extract({ left: region.x1, top: region.y1, width: widthOf(region), height: heightOf(region) });
-    const { data, info } = await part.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true }).catch(fail);
+    const { data, info } = await part
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true })
+      .catch(fail);
     return { width: info.width, height: info.height, data };
   }
   return { width, height, format, header, pixels };

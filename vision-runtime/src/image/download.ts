@@ -39,7 +39,8 @@ function get(url: URL, addresses: LookupAddress[], signal: AbortSignal): Promise
         agent: false,
         headers: { accept: 'image/*', 'user-agent': 'sk-vision' },
         // Connects to the addresses that were checked, not to a second answer from DNS.
-        lookup: (_, { all }, done) => (all ? done(null, addresses) : done(null, addresses[0].address, addresses[0].family)),
+        lookup: (_, { all }, done) =>
+          all ? done(null, addresses) : done(null, addresses[0].address, addresses[0].family),
       },
       resolve,
     ).on('error', reject);
@@ -74,7 +75,8 @@ async function follow(given: URL, signal: AbortSignal, options: DownloadOptions)
 }
 
 export async function download(address: string, options: DownloadOptions): Promise<{ name: string; bytes: Buffer }> {
-  if (!URL.canParse(address)) throw new VisionError('INVALID_INPUT', `"${address}" is not a valid URL. Check its spelling.`);
+  if (!URL.canParse(address))
+    throw new VisionError('INVALID_INPUT', `"${address}" is not a valid URL. Check its spelling.`);
   const url = new URL(address);
   // Passwords and signed queries stay out of the evidence.
   const name = url.origin + url.pathname;
@@ -85,6 +87,9 @@ export async function download(address: string, options: DownloadOptions): Promi
     if (error instanceof VisionError) throw error;
     if (options.signal?.aborted) throw cancelled();
     const cause = deadline.aborted ? `it took over ${options.timeoutMs / 1000} s` : messageOf(error);
-    throw new VisionError('FETCH_FAILED', `Cannot fetch ${name}: ${cause}. Check the URL, or save the image and give its path.`);
+    throw new VisionError(
+      'FETCH_FAILED',
+      `Cannot fetch ${name}: ${cause}. Check the URL, or save the image and give its path.`,
+    );
   }
 }

@@ -6,7 +6,8 @@ const LONGEST_VALUE = 500;
 
 /** The EXIF tags that have a plain value. A damaged block has none, and does not spoil the picture. */
 export async function readExif(header: Metadata, bytes: Buffer): Promise<Tags> {
-  const block = header.format === 'tiff' ? bytes : header.exif?.subarray(header.exif.toString('latin1', 0, 4) === 'Exif' ? 6 : 0);
+  const block =
+    header.format === 'tiff' ? bytes : header.exif?.subarray(header.exif.toString('latin1', 0, 4) === 'Exif' ? 6 : 0);
   if (!block) return {};
   const { default: exifr } = await import('exifr');
   // Dates stay as written, since EXIF gives them no time zone.

@@ -8,15 +8,24 @@ import { checkBytes } from './limits.js';
 
 /** The paths that a person or a terminal may have meant, the literal one first. */
 function spellings(typed: string): string[] {
-  const bare = typed.trim().replace(/^@/, '').replace(/^(['"`])(.*)\1$/s, '$2');
+  const bare = typed
+    .trim()
+    .replace(/^@/, '')
+    .replace(/^(['"`])(.*)\1$/s, '$2');
   if (/^file:/i.test(bare) && URL.canParse(bare)) {
     try {
       return [fileURLToPath(bare)];
     } catch (error) {
-      throw new VisionError('INVALID_INPUT', `${bare} is not a local file URL (${messageOf(error)}). Give the file's path.`);
+      throw new VisionError(
+        'INVALID_INPUT',
+        `${bare} is not a local file URL (${messageOf(error)}). Give the file's path.`,
+      );
     }
   }
-  const underWsl = bare.replace(/^([a-z]):[\\/](.*)/is, (_, drive, rest) => `/mnt/${drive.toLowerCase()}/${rest.replaceAll('\\', '/')}`);
+  const underWsl = bare.replace(
+    /^([a-z]):[\\/](.*)/is,
+    (_, drive, rest) => `/mnt/${drive.toLowerCase()}/${rest.replaceAll('\\', '/')}`,
+  );
   return [...new Set([typed, ...[bare, bare.replace(/\\(.)/gs, '$1')].map(expandHome), underWsl])];
 }
 
@@ -29,7 +38,9 @@ async function lookAlikes(path: string): Promise<string[]> {
   const matches: string[] = [];
   for (const folder of await lookAlikes(dirname(path))) {
     const names = await readdir(folder).catch(() => []);
-    matches.push(...names.filter((name) => asTyped(name) === asTyped(basename(path))).map((name) => join(folder, name)));
+    matches.push(
+      ...names.filter((name) => asTyped(name) === asTyped(basename(path))).map((name) => join(folder, name)),
+    );
   }
   return matches;
 }
@@ -41,10 +52,18 @@ async function locate(typed: string, directory: string): Promise<string> {
   const matches = [...new Set((await Promise.all(candidates.map(lookAlikes))).flat())];
   if (matches.length === 1) return matches[0];
   if (matches.length === 0) {
-    throw new VisionError('FILE_NOT_FOUND', `There is no file "${typed}". Check the name; a relative path starts from ${directory}.`);
+    throw new VisionError(
+      'FILE_NOT_FOUND',
+      `There is no file "${typed}". Check the name; a relative path starts from ${directory}.`,
+    );
   }
-  const spelled = matches.map((path) => path.replace(/[^ -~]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`));
-  throw new VisionError('INVALID_INPUT', `"${typed}" could be ${spelled.join(' or ')}. Give the exact name, or rename one.`);
+  const spelled = matches.map((path) =>
+    path.replace(/[^ -~]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`),
+  );
+  throw new VisionError(
+    'INVALID_INPUT',
+    `"${typed}" could be ${spelled.join(' or ')}. Give the exact name, or rename one.`,
+  );
 }
 
 export async function readImageFile(typed: string, directory: string): Promise<{ name: string; bytes: Buffer }> {

@@ -21,7 +21,8 @@ async function decodeBmp(bytes: Buffer, name: string): Promise<RawImage> {
   const { decode } = await import('bmp-ts');
   const { width, height, data } = decode(bytes, { toRGBA: true });
   // Most BMP files leave the fourth byte at zero, meaning no alpha at all.
-  if (data.every((value, at) => at % 4 !== 3 || value === 0)) for (let at = 3; at < data.length; at += 4) data[at] = 255;
+  if (data.every((value, at) => at % 4 !== 3 || value === 0))
+    for (let at = 3; at < data.length; at += 4) data[at] = 255;
   return { width, height, data };
 }
 
@@ -39,7 +40,10 @@ async function decodeHeic(bytes: Buffer, name: string): Promise<RawImage> {
 }
 
 /** The formats that sharp's own builds cannot decode, by the extension that their content implies. */
-export const EXTRA_DECODERS: Record<string, ((bytes: Buffer, name: string) => Promise<Uint8Array | RawImage>) | undefined> = {
+export const EXTRA_DECODERS: Record<
+  string,
+  ((bytes: Buffer, name: string) => Promise<Uint8Array | RawImage>) | undefined
+> = {
   bmp: decodeBmp,
   ico: decodeIco,
   heic: decodeHeic,

@@ -21,9 +21,19 @@ export const overlapY = (a: Rect, b: Rect): number => Math.min(a.y2, b.y2) - Mat
 export const contains = (outer: Rect, inner: Rect): boolean =>
   outer.x1 <= inner.x1 && outer.y1 <= inner.y1 && outer.x2 >= inner.x2 && outer.y2 >= inner.y2;
 
-export const shifted = ({ x1, y1, x2, y2 }: Rect, dx: number, dy: number): Rect => ({ x1: x1 + dx, y1: y1 + dy, x2: x2 + dx, y2: y2 + dy });
+export const shifted = ({ x1, y1, x2, y2 }: Rect, dx: number, dy: number): Rect => ({
+  x1: x1 + dx,
+  y1: y1 + dy,
+  x2: x2 + dx,
+  y2: y2 + dy,
+});
 
-export const padded = ({ x1, y1, x2, y2 }: Rect, x: number, y = x): Rect => ({ x1: x1 - x, y1: y1 - y, x2: x2 + x, y2: y2 + y });
+export const padded = ({ x1, y1, x2, y2 }: Rect, x: number, y = x): Rect => ({
+  x1: x1 - x,
+  y1: y1 - y,
+  x2: x2 + x,
+  y2: y2 + y,
+});
 
 export const clipped = (rect: Rect, { width, height }: { width: number; height: number }): Rect => ({
   x1: Math.max(0, Math.round(rect.x1)),

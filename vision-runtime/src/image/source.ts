@@ -23,10 +23,15 @@ export interface SourceContext {
 function decodeDataUrl(url: string): Buffer {
   const [, header, data] = /^data:([^,]*),(.*)$/is.exec(url) ?? [];
   if (data === undefined) {
-    throw new VisionError('INVALID_INPUT', '"image" is not a data URL. Give "data:image/png;base64,...", or a file in "path".');
+    throw new VisionError(
+      'INVALID_INPUT',
+      '"image" is not a data URL. Give "data:image/png;base64,...", or a file in "path".',
+    );
   }
   checkBytes(data.length * 0.75, 'The data URL');
-  const unescaped = Buffer.from(data).toString('latin1').replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  const unescaped = Buffer.from(data)
+    .toString('latin1')
+    .replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   return Buffer.from(unescaped, /;base64$/i.test(header) ? 'base64' : 'latin1');
 }
 
@@ -36,17 +41,29 @@ async function readBytes(path: string, context: SourceContext): Promise<{ name: 
   if (hash) {
     const bytes = await context.store.read(`${hash}.image`);
     if (bytes && contentHash(bytes) === hash) return { name: address, bytes };
-    throw new VisionError('FILE_NOT_FOUND', `The image ${address} is not in the cache. Give its file, or attach it again.`);
+    throw new VisionError(
+      'FILE_NOT_FOUND',
+      `The image ${address} is not in the cache. Give its file, or attach it again.`,
+    );
   }
   if (!/^https?:\/\//i.test(address)) return readImageFile(path, context.directory);
   const { download } = await import('./download.js');
   return download(address, { timeoutMs: context.fetchTimeoutMs, signal: context.signal });
 }
 
-export async function readSource({ path, image }: { path?: string; image?: string }, context: SourceContext): Promise<Source> {
+export async function readSource(
+  { path, image }: { path?: string; image?: string },
+  context: SourceContext,
+): Promise<Source> {
   const dataUrl = image?.trim() || (path?.startsWith('data:') ? path : undefined);
-  const read = dataUrl ? { name: 'The data URL', bytes: decodeDataUrl(dataUrl) } : path?.trim() && (await readBytes(path, context));
-  if (!read) throw new VisionError('INVALID_INPUT', 'No image was given. Give "path" (a file, URL or handle) or "image" (a data URL).');
+  const read = dataUrl
+    ? { name: 'The data URL', bytes: decodeDataUrl(dataUrl) }
+    : path?.trim() && (await readBytes(path, context));
+  if (!read)
+    throw new VisionError(
+      'INVALID_INPUT',
+      'No image was given. Give "path" (a file, URL or handle) or "image" (a data URL).',
+    );
   return { ...read, hash: contentHash(read.bytes) };
 }
 

@@ -8,7 +8,8 @@ export const CACHE_MEGABYTES = 500;
 const IN_USE_MS = 10 * 60_000;
 const SWEEP_EVERY_BYTES = 20e6;
 
-export const contentHash = (content: Uint8Array | string): string => createHash('sha256').update(content).digest('hex').slice(0, 16);
+export const contentHash = (content: Uint8Array | string): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16);
 
 /** Images, results and scratch files, private to the user. The least recently used go first. */
 export class Store {
@@ -29,7 +30,10 @@ export class Store {
   /** Marks a file as just used. False when it is not there. */
   touch(name: string): Promise<boolean> {
     const now = new Date();
-    return utimes(join(this.folder, name), now, now).then(() => true, () => false);
+    return utimes(join(this.folder, name), now, now).then(
+      () => true,
+      () => false,
+    );
   }
 
   async write(name: string, content: Uint8Array | string): Promise<string> {
@@ -55,11 +59,19 @@ export class Store {
 
   async sweep(): Promise<void> {
     const paths = (await readdir(this.folder)).map((name) => join(this.folder, name));
-    const found = await Promise.all(paths.map((path) => stat(path).then(({ size, mtimeMs }) => [{ path, size, mtimeMs }], () => [])));
+    const found = await Promise.all(
+      paths.map((path) =>
+        stat(path).then(
+          ({ size, mtimeMs }) => [{ path, size, mtimeMs }],
+          () => [],
+        ),
+      ),
+    );
     let total = 0;
     for (const { path, size, mtimeMs } of found.flat().sort((a, b) => b.mtimeMs - a.mtimeMs)) {
       total += size;
-      if ((total > this.limit || path.endsWith('.tmp')) && Date.now() - mtimeMs > IN_USE_MS) await rm(path, { force: true });
+      if ((total > this.limit || path.endsWith('.tmp')) && Date.now() - mtimeMs > IN_USE_MS)
+        await rm(path, { force: true });
     }
   }
 

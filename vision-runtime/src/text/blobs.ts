@@ -42,7 +42,8 @@ function label(runs: Runs): Labelled {
   const owner = new Int32Array(runs.count);
   for (let run = 0; run < runs.count; run++) {
     const root = runs.root(run);
-    if (root === run) owner[run] = blobs.push({ x1: x1[run], y1: y[run], x2: 0, y2: 0, pixels: 0, peak: 0, baseline: 0 }) - 1;
+    if (root === run)
+      owner[run] = blobs.push({ x1: x1[run], y1: y[run], x2: 0, y2: 0, pixels: 0, peak: 0, baseline: 0 }) - 1;
     else owner[run] = owner[root];
     const blob = blobs[owner[run]];
     blob.x1 = Math.min(blob.x1, x1[run]);
@@ -58,7 +59,8 @@ function measurePeaks({ runs, blobs, owner }: Labelled, { width, levels }: Ink):
     const blob = blobs[owner[run]];
     const row = runs.y[run] * width;
     let { peak } = blob;
-    for (let at = row + runs.x1[run], end = row + runs.x2[run]; at < end; at++) if (levels[at] > peak) peak = levels[at];
+    for (let at = row + runs.x1[run], end = row + runs.x2[run]; at < end; at++)
+      if (levels[at] > peak) peak = levels[at];
     blob.peak = peak;
   }
 }
@@ -73,13 +75,14 @@ function eraseRules({ runs, blobs, owner }: Labelled, ink: Ink): Set<Blob> {
     const x2 = runs.x2[run];
     const y = runs.y[run];
     const height = heightOf(blob);
+    if (height < 44 && widthOf(blob) < 1.5 * height) continue;
     // A line on its own may be text, such as a row of underscores; line finding decides.
     if (x2 - x1 > 24 && height > 4 && eraser.checkRow(blob, x1, x2, y)) {
       across.add(blob);
       if (y < blob.y1 + 0.25 * height) down.add(blob);
     }
-    if (height < (widthOf(blob) > 4 ? 44 : 72) && !down.has(blob)) continue;
-    for (let x = x1; x < x2; x++) if (eraser.checkColumn(x, y, FLOOR)) down.add(blob);
+    if (height < 44 && !down.has(blob)) continue;
+    for (let x = x1; x < x2; x++) if (eraser.checkColumn(blob, x, y, FLOOR)) down.add(blob);
   }
   eraser.wipe();
   return new Set([...across].filter((blob) => down.has(blob)));
@@ -111,17 +114,27 @@ export function findBlobs(ink: Ink): Blob[] {
     const blob = loose.blobs[loose.owner[run]];
     const first = cores.count;
     // The gaps between an inverted blob's runs are ink now.
-    const bridged = inverted.has(blob) && loose.owner[run + 1] === loose.owner[run] && faint.y[run + 1] === faint.y[run];
-    addRuns(cores, ink, faint.x1[run], bridged ? faint.x1[run + 1] : faint.x2[run], faint.y[run], Math.max(FLOOR, CORE * blob.peak));
+    const bridged =
+      inverted.has(blob) && loose.owner[run + 1] === loose.owner[run] && faint.y[run + 1] === faint.y[run];
+    addRuns(
+      cores,
+      ink,
+      faint.x1[run],
+      bridged ? faint.x1[run + 1] : faint.x2[run],
+      faint.y[run],
+      Math.max(FLOOR, CORE * blob.peak),
+    );
     if (cores.count > first && frames.has(blob)) inFrame.push(first);
   }
   const tight = label(cores);
   measurePeaks(tight, ink);
   const scraps = new Set(inFrame.map((run) => tight.blobs[tight.owner[run]]));
-  const isCorner = (blob: Blob): boolean => scraps.has(blob) && (blob.pixels < 1.6 * (widthOf(blob) + heightOf(blob)) || blob.pixels < 0.2 * areaOf(blob));
+  const isCorner = (blob: Blob): boolean =>
+    scraps.has(blob) && (blob.pixels < 1.6 * (widthOf(blob) + heightOf(blob)) || blob.pixels < 0.2 * areaOf(blob));
   const blobs = tight.blobs.filter((blob) => !isCorner(blob));
   for (const blob of blobs) {
-    if (widthOf(blob) > 1.3 * heightOf(blob) && heightOf(blob) > 6 && heightOf(blob) < 200) blob.baseline = wordBaseline(blob, ink);
+    if (widthOf(blob) > 1.3 * heightOf(blob) && heightOf(blob) > 6 && heightOf(blob) < 200)
+      blob.baseline = wordBaseline(blob, ink);
   }
   return blobs;
 }

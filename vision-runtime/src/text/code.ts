@@ -1,6 +1,7 @@
 import { type Block, blockText, type Reading } from './reading.js';
 
-const PROMPT = /^(\S+@\S+[:\s].*?[$#%]|PS [A-Z]:\\.*>|[A-Z]:\\.*>|[$❯➜])( |$)|^Traceback \(most recent|^\w*Error\b.*Traceback/m;
+const PROMPT =
+  /^(\S+@\S+[:\s].*?[$#%]|PS [A-Z]:\\.*>|[A-Z]:\\.*>|[$❯➜])( |$)|^Traceback \(most recent|^\w*Error\b.*Traceback/m;
 const SYNTAX = /[{}()[\];=<>]|:$|^\s*(#|\/\/|- )|\w: \S/;
 
 const hasGutter = ({ lines }: Block): boolean => lines.some(({ number }) => number !== undefined);

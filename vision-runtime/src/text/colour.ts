@@ -28,7 +28,11 @@ export function toCanvas({ width, height, data }: Pixels): Canvas {
 const weigh = (red: number, green: number, blue: number): number => (5 * red + 7 * green + 4 * blue) >> 4;
 
 export const distance = (a: number, b: number): number =>
-  weigh(Math.abs((a & 255) - (b & 255)), Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)), Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)));
+  weigh(
+    Math.abs((a & 255) - (b & 255)),
+    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)),
+    Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)),
+  );
 
 function outside(colour: number, a: number, b: number, shift: number): number {
   const value = (colour >> shift) & 255;

@@ -24,7 +24,10 @@ function spaceOnGrid(row: Row, grid: Grid, margin: number): string {
   const characters = charactersOf(row.phrases);
   const trusted = fitTo(grid, characters) > 0.7;
   let text = ' '.repeat(Math.max(0, Math.round((characters[0].x - margin) / grid.cell)));
-  for (const run of splitWhere(characters, (each, [first]) => each.spaceBefore || each.text !== first.text || !RULE_CHARACTER.test(each.text))) {
+  for (const run of splitWhere(
+    characters,
+    (each, [first]) => each.spaceBefore || each.text !== first.text || !RULE_CHARACTER.test(each.text),
+  )) {
     const [first, last] = [run[0], run[run.length - 1]];
     const before = characters[characters.indexOf(first) - 1];
     const cells = before ? (first.x - before.x) / grid.cell : 1;
@@ -36,10 +39,20 @@ function spaceOnGrid(row: Row, grid: Grid, margin: number): string {
   return text;
 }
 
+/** Two spaces stand for any wide gap, such as the one between the cells of a table. */
+function spaceByGaps({ phrases, ascent }: Row): string {
+  const gapBefore = (at: number): string => (at === 0 ? '' : phrases[at].x1 - phrases[at - 1].x2 > ascent ? '  ' : ' ');
+  return phrases.map(({ characters }, at) => gapBefore(at) + textOf(characters)).join('');
+}
+
 function doubtsIn(row: Row, place: Placer): Doubt[] {
   const words = splitWhere(charactersOf(row.phrases), ({ spaceBefore }) => spaceBefore);
   return words.flatMap((word) => {
-    const spell = (swap?: Character, rival = ''): string => word.map((each) => (each === swap ? rival : each.text)).join('').normalize();
+    const spell = (swap?: Character, rival = ''): string =>
+      word
+        .map((each) => (each === swap ? rival : each.text))
+        .join('')
+        .normalize();
     const doubtful = word.filter(({ rivals }) => rivals.length > 0).sort((a, b) => a.confidence - b.confidence);
     const variants = doubtful.flatMap((each) => each.rivals.map((rival) => spell(each, rival).replace(SPECIAL, '')));
     const text = spell();
@@ -53,8 +66,12 @@ function doubtsIn(row: Row, place: Placer): Doubt[] {
 function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer): Line {
   const characters = charactersOf(row.phrases);
   restoreScripts(characters);
-  const spaced = grid ? spaceOnGrid(row, grid, margin) : row.phrases.map((phrase) => textOf(phrase.characters)).join('  ');
-  const script = spaced.includes(spec.otherScript) ? 'a script that the reader lacks' : spaced.includes(spec.cjk) ? 'Chinese or Japanese' : undefined;
+  const spaced = grid ? spaceOnGrid(row, grid, margin) : spaceByGaps(row);
+  const script = spaced.includes(spec.otherScript)
+    ? 'a script that the reader lacks'
+    : spaced.includes(spec.cjk)
+      ? 'Chinese or Japanese'
+      : undefined;
   const confidence = Math.exp(sum(characters.map((each) => Math.log(each.confidence))));
   return {
     text: spaced.replace(FOREIGN, UNREAD).normalize(),
@@ -67,9 +84,13 @@ function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer)
 
 /** Without a gutter, blank lines show only as missing steps of the line pitch. */
 function withBlankLines(rows: Row[]): NumberedRow[] {
-  const pitch = quantile(rows.slice(1).map((row, at) => row.baseline - rows[at].baseline), 0.25);
+  const pitch = quantile(
+    rows.slice(1).map((row, at) => row.baseline - rows[at].baseline),
+    0.25,
+  );
   return rows.flatMap((row, at) => {
-    const skipped = at === 0 ? 0 : Math.round((row.baseline - rows[at - 1].baseline) / Math.min(pitch, 2.6 * row.ascent)) - 1;
+    const skipped =
+      at === 0 ? 0 : Math.round((row.baseline - rows[at - 1].baseline) / Math.min(pitch, 2.6 * row.ascent)) - 1;
     return [...Array.from({ length: Math.min(MOST_BLANK_LINES, skipped) }, () => ({})), { row }];
   });
 }
@@ -77,10 +98,16 @@ function withBlankLines(rows: Row[]): NumberedRow[] {
 export function compose({ rows, grid }: Pane, place: Placer): Block {
   const numbered: NumberedRow[] = grid ? (splitGutter(rows) ?? withBlankLines(rows)) : rows.map((row) => ({ row }));
   const written = numbered.flatMap(({ row }) => row ?? []);
-  const first = written.reduce((least, row) => Math.min(least, row.phrases[0].characters[0].x), Number.POSITIVE_INFINITY);
+  const first = written.reduce(
+    (least, row) => Math.min(least, row.phrases[0].characters[0].x),
+    Number.POSITIVE_INFINITY,
+  );
   const margin = grid ? grid.origin + Math.round((first - grid.origin) / grid.cell) * grid.cell : first;
   const box = place(boundsOf(written));
-  const inner = numbered.slice(numbered.findIndex(({ row }) => row), numbered.findLastIndex(({ row }) => row) + 1);
+  const inner = numbered.slice(
+    numbered.findIndex(({ row }) => row),
+    numbered.findLastIndex(({ row }) => row) + 1,
+  );
   const lines = inner.map(({ row, number }) => ({
     ...(row ? toLine(row, grid, margin, place) : { text: '', box, confidence: 1, uncertain: [] }),
     ...(number !== undefined && { number }),

@@ -30,13 +30,20 @@ interface Spike {
 type Doubts = Map<number, Map<string, number>>;
 
 export const doubtsOf = (row: ReadRow): Doubts =>
-  new Map(row.doubts.map(([step, classes, chances]) => [step, new Map(classes.map((each, at) => [CHARACTERS[each], chances[at]]))]));
+  new Map(
+    row.doubts.map(([step, classes, chances]) => [
+      step,
+      new Map(classes.map((each, at) => [CHARACTERS[each], chances[at]])),
+    ]),
+  );
 
 /** A reader torn between two characters may give one at a step and the other at the next. */
 function areOneCharacter(a: Spike, b: Spike): boolean {
-  const [first, second] = [a, b].map(({ label }) => (label === ' ' ? 'space' : ACCENT.test(label) ? 'accent' : 'letter'));
+  const [first, second] = [a, b].map(({ label }) =>
+    label === ' ' ? 'space' : ACCENT.test(label) ? 'accent' : 'letter',
+  );
   const torn = Math.max(a.rivals.get(b.label) ?? 0, b.rivals.get(a.label) ?? 0) >= WORTH_LISTING;
-  return first === second && b.first - a.last === 1 && (torn || (first === 'letter' && Math.min(a.confidence, b.confidence) < 0.9));
+  return first === second && b.first - a.last === 1 && a.confidence + b.confidence < (torn ? 1.5 : 1.1);
 }
 
 function likelier(a: Spike, b: Spike): Spike {
@@ -61,7 +68,9 @@ function findSpikes(best: number[], doubts: Doubts, from: number, to: number): S
       const own = at >= first && at <= step;
       const chances = doubts.get(at);
       if (own || best[at] === 0) absent *= 1 - (chances?.get(label) ?? (own && !chances ? 1 : 0));
-      if (own) for (const [rival, chance] of chances ?? []) if (rival && rival !== label) rivals.set(rival, Math.max(chance, rivals.get(rival) ?? 0));
+      if (own)
+        for (const [rival, chance] of chances ?? [])
+          if (rival && rival !== label) rivals.set(rival, Math.max(chance, rivals.get(rival) ?? 0));
     }
     const spike = { label, first, last: step, confidence: 1 - absent, rivals };
     const before = spikes.at(-1);
@@ -81,7 +90,8 @@ function nearMisses(doubts: Doubts, before: Spike, after: Spike | undefined, end
   const missed: [string, number][] = [];
   for (let step = before.last + 1; step < (after?.first ?? end); step++) {
     for (const [label, chance] of doubts.get(step) ?? []) {
-      const isEdge = (label === before.label && step === before.last + 1) || (label === after?.label && step === after.first - 1);
+      const isEdge =
+        (label === before.label && step === before.last + 1) || (label === after?.label && step === after.first - 1);
       if (label.trim() && !isEdge && chance > 3 * WORTH_LISTING) missed.push([label, chance]);
     }
   }
@@ -96,14 +106,27 @@ export function decodeStrip(strip: Strip, best: number[], doubts: Doubts): Chara
   spikes.forEach((spike, at) => {
     const { label, first, last, confidence } = spike;
     const previous = characters.at(-1);
-    const rivals = [...spike.rivals].filter(([, chance]) => chance >= WORTH_LISTING).sort((a, b) => b[1] - a[1]).map(([rival]) => rival);
+    const rivals = [...spike.rivals]
+      .filter(([, chance]) => chance >= WORTH_LISTING)
+      .sort((a, b) => b[1] - a[1])
+      .map(([rival]) => rival);
     if (label === ' ') spaceBefore = true;
     else if (!ACCENT.test(label)) {
       const x = strip.left + (((first + last + 1) / 2 - from) * spec.stepWidth) / strip.scale;
-      characters.push({ text: label, x, spaceBefore, confidence, rivals: rivals.length || confidence > 0.6 ? rivals : [''] });
+      characters.push({
+        text: label,
+        x,
+        spaceBefore,
+        confidence,
+        rivals: rivals.length || confidence > 0.6 ? rivals : [''],
+      });
       spaceBefore = false;
     } else if (previous && !spaceBefore && /^\p{L}/u.test(previous.text)) {
-      if (confidence < 0.85) previous.rivals.push(previous.text, ...rivals.filter((rival) => ACCENT.test(rival)).map((rival) => previous.text + rival));
+      if (confidence < 0.85)
+        previous.rivals.push(
+          previous.text,
+          ...rivals.filter((rival) => ACCENT.test(rival)).map((rival) => previous.text + rival),
+        );
       previous.text += label;
       previous.confidence = Math.min(previous.confidence, confidence);
     }

@@ -10,7 +10,10 @@ export function findDividers({ width, height, colours }: Canvas, gap: Rect, dire
     direction === 'down'
       ? [gap.x1, Math.min(gap.x2, width - 1), Math.max(0, gap.y1), Math.min(gap.y2, height) - 1, width, 1]
       : [gap.y1, Math.min(gap.y2, height - 1), Math.max(0, gap.x1), Math.min(gap.x2, width) - 1, 1, width];
-  const samples = Array.from({ length: SAMPLES }, (_, at) => Math.round(first + ((last - first) * at) / (SAMPLES - 1)) * along);
+  const samples = Array.from(
+    { length: SAMPLES },
+    (_, at) => Math.round(first + ((last - first) * at) / (SAMPLES - 1)) * along,
+  );
   const found: number[] = [];
   for (let position = Math.max(0, Math.ceil(from)); position < to; position++) {
     let misses = 0;

@@ -22,8 +22,12 @@ export function fitCell(characters: Character[], ascent: number): number | undef
   }
   const xs = characters.map(({ x }) => x);
   const [meanColumn, meanX] = [sum(columns) / xs.length, sum(xs) / xs.length];
-  const cell = sum(columns.map((column, at) => (column - meanColumn) * (xs[at] - meanX))) / sum(columns.map((column) => (column - meanColumn) ** 2));
-  const error = Math.sqrt(sum(columns.map((column, at) => (xs[at] - meanX - (column - meanColumn) * cell) ** 2)) / xs.length) / cell;
+  const cell =
+    sum(columns.map((column, at) => (column - meanColumn) * (xs[at] - meanX))) /
+    sum(columns.map((column) => (column - meanColumn) ** 2));
+  const error =
+    Math.sqrt(sum(columns.map((column, at) => (xs[at] - meanX - (column - meanColumn) * cell) ** 2)) / xs.length) /
+    cell;
   if (error > 0.2 || cell < 0.55 * ascent) return 0;
   // Digits, and short words without a narrow letter, are even in any font.
   const telling = characters.filter(({ text, spaceBefore }) => spaceBefore || /[iljtfrmwIMW.,:;'()]/.test(text)).length;
@@ -36,10 +40,18 @@ export const fitTo = ({ cell, origin }: Grid, characters: Character[]): number =
 
 /** The grid of the commonest monospace text among `phrases`. */
 export function findGrid(phrases: Phrase[]): Grid | undefined {
-  const even = phrases.filter((phrase) => phrase.cell).sort((a, b) => b.characters.length - a.characters.length).slice(0, 30);
-  if (even.length === 0) return undefined;
+  const even = phrases
+    .filter((phrase) => phrase.cell)
+    .sort((a, b) => b.characters.length - a.characters.length)
+    .slice(0, 30);
+  const length = (some: Phrase[]): number => sum(some.map(({ characters }) => characters.length));
+  // A word or two of any font can happen to be even.
+  if (even.length === 0 || (length(even) < 40 && length(even) < length(phrases.filter(({ cell }) => cell === 0))))
+    return undefined;
   const guess = median(even.flatMap(({ cell = 0, characters }) => characters.map(() => cell)));
-  const all = phrases.filter(({ cell }) => cell === undefined || Math.abs(cell / guess - 1) < 0.04).flatMap(({ characters }) => characters);
+  const all = phrases
+    .filter(({ cell }) => cell === undefined || Math.abs(cell / guess - 1) < 0.04)
+    .flatMap(({ characters }) => characters);
   const stride = Math.ceil(all.length / 200);
   const xs = all.filter((_, at) => at % stride === 0).map(({ x }) => x);
   const columns = (Math.max(...xs) - Math.min(...xs)) / guess + 1;

@@ -29,7 +29,9 @@ export function splitGutter(rows: Row[]): NumberedRow[] | undefined {
   const code = rows.map((row) => row.phrases.filter(({ x1 }) => x1 > edge + 0.3 * ascent));
   // A compiler's excerpt has numbers too, but bars after them, or other lines that start to their left.
   const barred = shareOf(code, (phrases) => phrases.length > 0 && /^[|│]/.test(phrases[0].characters[0].text)) > 0.5;
-  const crossed = rows.some(({ phrases }) => phrases.some(({ x1, x2 }) => x1 <= edge + 0.3 * ascent && x2 > edge + 2 * ascent));
+  const crossed = rows.some(({ phrases }) =>
+    phrases.some(({ x1, x2 }) => x1 <= edge + 0.3 * ascent && x2 > edge + 2 * ascent),
+  );
   if (barred || crossed || code.every((phrases) => phrases.length === 0)) return undefined;
   return rows.map((row, at) => ({
     row: code[at].length ? toRow(code[at]) : undefined,

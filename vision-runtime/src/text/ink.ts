@@ -20,12 +20,20 @@ export function erase({ width, height, levels }: Ink, rect: Rect): void {
   for (let y = y1; y < y2; y++) levels.fill(0, y * width + x1, y * width + x2);
 }
 
-function measureSpan(colours: Int32Array, levels: Uint8Array, start: number, end: number, left: number, right: number): void {
+function measureSpan(
+  colours: Int32Array,
+  levels: Uint8Array,
+  start: number,
+  end: number,
+  left: number,
+  right: number,
+): void {
   if (left === right) for (let at = start; at < end; at++) levels[at] = distance(colours[at], left);
   else for (let at = start; at < end; at++) levels[at] = distanceFromBlend(colours[at], left, right);
 }
 
-const holds = (surface: Surface, start: number, end: number): boolean => surface.square && start < surface.x2 && end > surface.x1;
+const holds = (surface: Surface, start: number, end: number): boolean =>
+  surface.square && start < surface.x2 && end > surface.x1;
 
 function measureBand(canvas: Canvas, levels: Uint8Array): void {
   const { width, height, colours } = canvas;
@@ -43,7 +51,8 @@ function measureBand(canvas: Canvas, levels: Uint8Array): void {
       const start = runs.x1[run];
       const end = runs.x2[run];
       const colour = colours[row + ((start + end) >> 1)];
-      if (shades[right] === 0 || end - start >= TRUSTED_RUN || (right !== left && distance(colour, shades[right]) > 24)) shades[right] = colour;
+      if (shades[right] === 0 || end - start >= TRUSTED_RUN || (right !== left && distance(colour, shades[right]) > 24))
+        shades[right] = colour;
       const rightShade = shades[right];
       if (start > x) {
         measureSpan(colours, levels, row + x, row + start, left ? leftShade : rightShade, rightShade);
@@ -51,7 +60,15 @@ function measureBand(canvas: Canvas, levels: Uint8Array): void {
         if (left && left !== right) {
           const inner = areaOf(surfaces[left - 1]) < areaOf(surfaces[right - 1]) ? left : right;
           const box = surfaces[inner - 1];
-          if (holds(box, x, start)) measureSpan(colours, levels, row + Math.max(x, box.x1), row + Math.min(start, box.x2), shades[inner], shades[inner]);
+          if (holds(box, x, start))
+            measureSpan(
+              colours,
+              levels,
+              row + Math.max(x, box.x1),
+              row + Math.min(start, box.x2),
+              shades[inner],
+              shades[inner],
+            );
         }
       }
       x = end;

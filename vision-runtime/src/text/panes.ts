@@ -1,9 +1,9 @@
-import { boundsOf, type Rect } from '../image/rect.js';
+import { boundsOf, overlapX, type Rect } from '../image/rect.js';
 import type { Canvas } from './colour.js';
 import { findDividers } from './dividers.js';
 import { findGrid, fitTo, type Grid } from './grid.js';
 import { countsLines } from './gutter.js';
-import type { Phrase } from './phrases.js';
+import { type Phrase, textOf } from './phrases.js';
 import { charactersOf, findRows, onOneLine, type Row } from './rows.js';
 import { leastBy, median, quantile, shareOf, splitWhere, sum } from './statistics.js';
 
@@ -18,6 +18,9 @@ export interface Pane {
 interface Band extends Rect {
   phrases: Phrase[];
 }
+
+/** Outside monospace text, a row of nothing else is bits of borders and icons. */
+const STRAY_MARKS = /^[^\p{L}\p{N}\p{Co}\p{Sc}{}()[\]✓✗]*$/u;
 
 function bandsOf(phrases: Phrase[], start: (phrase: Phrase) => number, end: (phrase: Phrase) => number): Band[] {
   let reach = Number.NEGATIVE_INFINITY;
@@ -45,17 +48,28 @@ function isTable(left: Phrase[], right: Phrase[]): boolean {
     while (next < more.length - 1 && more[next].baseline < row.baseline - 0.6 * row.ascent) next++;
     return onOneLine(row, more[next], 0.3);
   });
-  const isLong = (phrases: Phrase[]): boolean => quantile(phrases.map(({ characters }) => characters.length), 0.7) > 22;
+  const isLong = (phrases: Phrase[]): boolean =>
+    quantile(
+      phrases.map(({ characters }) => characters.length),
+      0.7,
+    ) > 22;
   return aligned >= 0.75 && !(isLong(left) && isLong(right));
 }
 
-const isGutter = (band: Band): boolean => band.x2 - band.x1 < 7 * band.phrases[0].ascent && countsLines(findRows(band.phrases));
+const isGutter = (band: Band): boolean =>
+  band.x2 - band.x1 < 7 * band.phrases[0].ascent && countsLines(findRows(band.phrases));
 
 function sitsOn(grid: Grid, row: Row): boolean {
   // A gutter need not keep to the columns of its code.
-  const phrases = row.phrases.slice(/^\d/.test(row.phrases[0].characters[0].text) && row.phrases[0].characters.length <= 6 ? 1 : 0);
+  const phrases = row.phrases.slice(
+    /^\d/.test(row.phrases[0].characters[0].text) && row.phrases[0].characters.length <= 6 ? 1 : 0,
+  );
   const characters = charactersOf(phrases);
-  return characters.length <= 3 || fitTo(grid, characters) > 0.35 || phrases.some(({ cell }) => cell && Math.abs(cell / grid.cell - 1) < 0.015);
+  return (
+    characters.length <= 3 ||
+    fitTo(grid, characters) > 0.35 ||
+    phrases.some(({ cell }) => cell && Math.abs(cell / grid.cell - 1) < 0.015)
+  );
 }
 
 /** Cuts the page along borders and clear space until each part is one flow of text. */
@@ -68,18 +82,34 @@ class PaneCutter {
     const rows = findRows(phrases);
     const box = boundsOf(phrases);
     const grid = findGrid(phrases);
-    const columns = rows.length > 1 ? bandsOf(phrases, ({ x1 }) => x1, ({ x2 }) => x2) : [];
-    const shelves = bandsOf(phrases, ({ baseline, ascent }) => baseline - 0.9 * ascent, ({ baseline }) => baseline);
+    const columns =
+      rows.length > 1
+        ? bandsOf(
+            phrases,
+            ({ x1 }) => x1,
+            ({ x2 }) => x2,
+          )
+        : [];
+    const shelves = bandsOf(
+      phrases,
+      ({ baseline, ascent }) => baseline - 0.9 * ascent,
+      ({ baseline }) => baseline,
+    );
     const onGrid = new Set(grid ? rows.filter((row) => sitsOn(grid, row)) : []);
     const weight = (some: Row[]): number => sum(phrasesOf(some).map(({ characters }) => characters.length));
     const monospace = onGrid.size === rows.length || weight([...onGrid]) > 0.6 * weight(rows);
     const inFlow = (at: number): boolean =>
-      [shelves[at - 1], shelves[at]].every((shelf) => grid && monospace && findRows(shelf.phrases).every((row) => sitsOn(grid, row)));
+      [shelves[at - 1], shelves[at]].every(
+        (shelf) => grid && monospace && findRows(shelf.phrases).every((row) => sitsOn(grid, row)),
+      );
 
     const plans = [
       () => cutAt(columns, (at) => this.bordered(columns, at, box)),
       () => (onGrid.size === rows.length ? [] : this.cutAtRules(shelves, box, inFlow)),
-      () => (onGrid.size === rows.length ? [] : cutAt(columns, (at) => this.standsApart(columns, at, monospace ? grid : undefined))),
+      () =>
+        onGrid.size === rows.length
+          ? []
+          : cutAt(columns, (at) => this.standsApart(columns, at, monospace ? grid : undefined)),
       () => (onGrid.size === rows.length ? [] : this.cutAtWidestGap(shelves, inFlow)),
     ];
     for (const plan of plans) {
@@ -88,15 +118,24 @@ class PaneCutter {
       for (const part of parts) this.cut(part);
       return;
     }
-    this.panes.push({ rows, grid: monospace ? grid : undefined });
+    const kept = monospace ? rows : rows.filter((row) => !STRAY_MARKS.test(textOf(charactersOf(row.phrases))));
+    if (kept.length > 0) this.panes.push({ rows: kept, grid: monospace ? grid : undefined });
   }
 
   private bordered(columns: Band[], at: number, box: Rect): boolean {
     const [left, right] = [columns[at - 1], columns[at]];
     const dividers = findDividers(this.canvas, { x1: left.x2, x2: right.x1, y1: box.y1 + 2, y2: box.y2 - 2 }, 'down');
-    if (dividers.length === 0 || isGutter(left)) return false;
+    if (isGutter(left)) return false;
+    // A second gutter starts a second editor, whatever lies between them.
+    if (at < columns.length - 1 && isGutter(right) && columns.slice(0, at).some(isGutter) && right.phrases.length > 4)
+      return true;
+    if (dividers.length === 0) return false;
     const twoCards = dividers[dividers.length - 1] - dividers[0] > 5;
-    return twoCards || (isGutter(right) && at < columns.length - 1) || !isTable(phrasesOf(columns.slice(0, at)), phrasesOf(columns.slice(at)));
+    return (
+      twoCards ||
+      (isGutter(right) && at < columns.length - 1) ||
+      !isTable(phrasesOf(columns.slice(0, at)), phrasesOf(columns.slice(at)))
+    );
   }
 
   private standsApart(columns: Band[], at: number, grid?: Grid): boolean {
@@ -109,28 +148,34 @@ class PaneCutter {
 
   private cutAtRules(shelves: Band[], box: Rect, inFlow: (at: number) => boolean): Phrase[][] {
     const ruled = (at: number): boolean =>
-      findDividers(this.canvas, { x1: box.x1 + 2, x2: box.x2 - 2, y1: shelves[at - 1].y2 - 2, y2: shelves[at].y1 + 1 }, 'across').length > 0;
+      findDividers(
+        this.canvas,
+        { x1: box.x1 + 2, x2: box.x2 - 2, y1: shelves[at - 1].y2 - 2, y2: shelves[at].y1 + 1 },
+        'across',
+      ).length > 0;
     return cutAt(shelves, (at) => ruled(at) && !inFlow(at));
   }
 
   private cutAtWidestGap(shelves: Band[], inFlow: (at: number) => boolean): Phrase[][] {
-    const gaps = shelves.map((shelf, at) => (at === 0 || inFlow(at) ? Number.NEGATIVE_INFINITY : shelf.y1 - shelves[at - 1].y2));
+    const gaps = shelves.map((shelf, at) =>
+      at === 0 || inFlow(at) ? Number.NEGATIVE_INFINITY : shelf.y1 - shelves[at - 1].y2,
+    );
     const widest = leastBy(gaps, (gap) => -gap);
     return widest === undefined ? [] : cutAt(shelves, (at) => gaps[at] >= Math.min(widest - 2, 0.8 * widest));
   }
 }
 
 /** Cuts between ordinary lines only served to find columns, so rows that follow one another join up again. */
-function continues(pane: Pane, before: Pane): boolean {
-  const [last, first] = [before.rows[before.rows.length - 1], pane.rows[0]];
-  const gap = first.y1 - last.y2;
-  return !pane.grid && !before.grid && gap > -0.4 * first.ascent && gap < 3.5 * first.ascent && first.x1 < last.x2 && last.x1 < first.x2;
+function continues(pane: Pane, before: Pane[]): boolean {
+  const [above, below] = [boundsOf(before.slice(-3).flatMap(({ rows }) => rows)), boundsOf(pane.rows)];
+  const gap = (below.y1 - above.y2) / pane.rows[0].ascent;
+  return !pane.grid && !before[0].grid && gap > -0.4 && gap < 6 && overlapX(above, below) > 0;
 }
 
 export function findPanes(phrases: Phrase[], canvas: Canvas): Pane[] {
   const cutter = new PaneCutter(canvas);
   if (phrases.length > 0) cutter.cut(phrases);
-  return splitWhere(cutter.panes, (pane, group) => !continues(pane, group[group.length - 1])).map((group) => ({
+  return splitWhere(cutter.panes, (pane, group) => !continues(pane, group)).map((group) => ({
     rows: group.flatMap(({ rows }) => rows),
     grid: group[0].grid,
   }));

@@ -25,7 +25,8 @@ const WIDE_GAP = 2.05;
 export const textOf = (characters: Character[]): string =>
   characters.map(({ text, spaceBefore }, at) => (spaceBefore && at > 0 ? ` ${text}` : text)).join('');
 
-const meanConfidence = (characters: Character[]): number => sum(characters.map((each) => each.confidence)) / (characters.length || 1);
+const meanConfidence = (characters: Character[]): number =>
+  sum(characters.map((each) => each.confidence)) / (characters.length || 1);
 
 /** Of two frames, the right one reads with more confidence; the first wins a close call. */
 function merit({ characters }: Attempt, rank: number): number {
@@ -38,7 +39,7 @@ function merit({ characters }: Attempt, rank: number): number {
 /** Icons and scraps of pictures that the reader did not recognise as such come out short and doubtful. */
 function isNoise(characters: Character[]): boolean {
   const foreign = shareOf(characters, ({ text }) => text === spec.cjk || text === spec.otherScript);
-  if (foreign > 0.5) return characters.length < 2;
+  if (foreign > 0.5) return characters.length < 2 || meanConfidence(characters) < 0.6;
   const maybeIcon = shareOf(characters, ({ rivals }) => rivals.includes(spec.notText));
   return meanConfidence(characters) < (characters.length <= 2 && maybeIcon > 0 ? 0.8 : 0.6);
 }
@@ -50,7 +51,12 @@ function toPhrases({ strip, characters }: Attempt): Phrase[] {
     return character.text !== spec.notText;
   });
   const cell = fitCell(legible, ascent);
-  const parts = splitWhere(legible, ({ x, spaceBefore }, part) => spaceBefore && x - part[part.length - 1].x > WIDE_GAP * ascent);
+  // A leading number stands apart even after one space, since it may belong to a gutter.
+  const parts = splitWhere(
+    legible,
+    ({ x, spaceBefore }, part) =>
+      spaceBefore && (x - part[part.length - 1].x > WIDE_GAP * ascent || (cell !== 0 && /^\d+$/.test(textOf(part)))),
+  );
   return parts
     .filter((part) => !isNoise(part))
     .map((part) => {
@@ -58,7 +64,16 @@ function toPhrases({ strip, characters }: Attempt): Phrase[] {
       first.spaceBefore = true;
       const x1 = first === characters[0] ? Math.max(segment.x1, first.x - ascent) : first.x - 0.42 * ascent;
       const x2 = last === characters.at(-1) ? Math.min(segment.x2, last.x + ascent) : last.x + 0.42 * ascent;
-      return { x1, x2, y1: baseline - 1.08 * ascent, y2: baseline + 0.3 * ascent, baseline, ascent, characters: part, cell };
+      return {
+        x1,
+        x2,
+        y1: baseline - 1.08 * ascent,
+        y2: baseline + 0.3 * ascent,
+        baseline,
+        ascent,
+        characters: part,
+        cell,
+      };
     });
 }
 
@@ -69,5 +84,7 @@ export function readPhrases(strips: Strip[], rows: ReadRow[]): Phrase[] {
     const characters = decodeStrip(strip, rows[strip.row].best, doubts[strip.row]);
     attempts.set(strip.segment, [...(attempts.get(strip.segment) ?? []), { strip, characters }]);
   }
-  return [...attempts.values()].flatMap((tries) => toPhrases(leastBy(tries, (attempt) => -merit(attempt, tries.indexOf(attempt))) ?? tries[0]));
+  return [...attempts.values()].flatMap((tries) =>
+    toPhrases(leastBy(tries, (attempt) => -merit(attempt, tries.indexOf(attempt))) ?? tries[0]),
+  );
 }

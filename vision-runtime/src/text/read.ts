@@ -12,6 +12,7 @@ import { findPanes } from './panes.js';
 import { readPhrases } from './phrases.js';
 import type { Reading } from './reading.js';
 import { findSegments } from './segments.js';
+import { joinStacks } from './stacks.js';
 import { drawSheet } from './strips.js';
 
 export interface ReadContext extends CallOptions {
@@ -22,9 +23,11 @@ export interface ReadContext extends CallOptions {
 export async function readText(picture: Picture, region: Rect | undefined, context: ReadContext): Promise<Reading> {
   const canvas = toCanvas(await picture.pixels(region));
   const ink = measureInk(canvas);
-  const { strips, widths, bytes } = drawSheet(findSegments(findBlobs(ink), ink), ink);
+  const { strips, widths, bytes } = drawSheet(joinStacks(findSegments(findBlobs(ink), ink)), ink);
   if (strips.length === 0) return [];
-  const rows = await context.store.withScratchFile(bytes, (file) => context.runtime.request('read', { file, height: spec.height, widths }, context));
+  const rows = await context.store.withScratchFile(bytes, (file) =>
+    context.runtime.request('read', { file, height: spec.height, widths }, context),
+  );
   const place: Placer = (rect) => toBox(shifted(clipped(rect, canvas), region?.x1 ?? 0, region?.y1 ?? 0));
   return findPanes(readPhrases(strips, rows), canvas).map((pane) => compose(pane, place));
 }

@@ -12,7 +12,8 @@ export interface Row extends Rect, Frame {
 const middleOf = ({ baseline, ascent }: Frame): number => baseline - ascent / 2;
 
 export const onOneLine = (a: Frame, b: Frame, slack = 0.55): boolean =>
-  Math.min(Math.abs(middleOf(a) - middleOf(b)), Math.abs(a.baseline - b.baseline)) < slack * Math.min(a.ascent, b.ascent);
+  Math.min(Math.abs(middleOf(a) - middleOf(b)), Math.abs(a.baseline - b.baseline)) <
+  slack * Math.min(a.ascent, b.ascent);
 
 export function toRow(phrases: Phrase[]): Row {
   const { baseline, ascent } = leastBy(phrases, ({ characters }) => -characters.length) ?? phrases[0];

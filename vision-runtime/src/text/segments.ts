@@ -1,8 +1,20 @@
-import { boundsOf, contains, grow, heightOf, overlapX, overlapY, padded, type Rect, widthOf } from '../image/rect.js';
+import {
+  areaOf,
+  boundsOf,
+  contains,
+  grow,
+  heightOf,
+  overlapX,
+  overlapY,
+  padded,
+  type Rect,
+  widthOf,
+} from '../image/rect.js';
 import type { Blob } from './blobs.js';
 import { erase, type Ink } from './ink.js';
 import { indexOf } from './spatial.js';
 import { leastBy, median, quantile, splitWhere, sum } from './statistics.js';
+import { LARGEST_LETTER } from './surfaces.js';
 
 /** Where a line of text stands, and how far its capitals rise. */
 export interface Frame {
@@ -22,7 +34,6 @@ interface Seed extends Rect, Frame {
 }
 
 const SMALLEST_LETTER = 5;
-const LARGEST_LETTER = 260;
 /** The widest gap inside a segment, in ascents: a monospace space between two narrow characters fits. */
 const REACH = 2.3;
 
@@ -34,11 +45,19 @@ const rise = (blob: Blob): number => blob.baseline - blob.y1;
 function ascentOf(blobs: Blob[]): number {
   const isIcon = (blob: Blob, at: number): boolean => {
     const beside = at === 0 ? blobs[1] : at === blobs.length - 1 ? blobs[at - 1] : undefined;
-    return blobs.length > 2 && beside !== undefined && widthOf(blob) > 0.8 * heightOf(blob) && -overlapX(blob, beside) > 0.25 * heightOf(blob);
+    return (
+      blobs.length > 2 &&
+      beside !== undefined &&
+      widthOf(blob) > 0.8 * heightOf(blob) &&
+      -overlapX(blob, beside) > 0.25 * heightOf(blob)
+    );
   };
   const rises = blobs.filter((blob, at) => !isIcon(blob, at)).map(rise);
   const tallest = 1.7 * median(rises);
-  return quantile(rises.filter((each) => each <= tallest), 0.96);
+  return quantile(
+    rises.filter((each) => each <= tallest),
+    0.96,
+  );
 }
 
 function toSeed(blobs: Blob[]): Seed {
@@ -50,7 +69,9 @@ function toSeed(blobs: Blob[]): Seed {
 function findSeeds(blobs: Blob[]): Seed[] {
   const chains: Blob[][] = [];
   const open = new Map<number, Blob[]>();
-  const letters = blobs.filter((blob) => rise(blob) >= SMALLEST_LETTER && heightOf(blob) <= LARGEST_LETTER && !isFlat(blob));
+  const letters = blobs.filter(
+    (blob) => rise(blob) >= SMALLEST_LETTER && heightOf(blob) <= LARGEST_LETTER && !isFlat(blob),
+  );
   for (const blob of letters.sort((a, b) => a.x1 - b.x1)) {
     const slack = Math.max(1, Math.round(rise(blob) / 20));
     let chain: Blob[] | undefined;
@@ -59,7 +80,8 @@ function findSeeds(blobs: Blob[]): Seed[] {
       const last = candidate?.at(-1);
       if (!candidate || !last) continue;
       const [low, high] = [Math.min(rise(last), rise(blob)), Math.max(rise(last), rise(blob))];
-      if (high <= 1.7 * low && blob.x1 - last.x2 <= REACH * high && candidate.length > (chain?.length ?? 0)) chain = candidate;
+      if (high <= 1.7 * low && blob.x1 - last.x2 <= REACH * high && candidate.length > (chain?.length ?? 0))
+        chain = candidate;
     }
     if (chain) chain.push(blob);
     else open.set(blob.baseline, chains[chains.push([blob]) - 1]);
@@ -72,13 +94,21 @@ const letterCount = ({ blobs }: Seed): number =>
 
 /** Brackets and `|` hang below the baseline, so a segment of nothing else gives no frame to trust. */
 const isSolid = (seed: Seed): boolean =>
-  letterCount(seed) >= 3.5 && new Set(seed.blobs.map((blob) => Math.round((8 * blob.pixels) / seed.ascent ** 1.5))).size > 1;
+  letterCount(seed) >= 3.5 &&
+  new Set(seed.blobs.map((blob) => Math.round((8 * blob.pixels) / seed.ascent ** 1.5))).size > 1;
 
-const bandOf = (rect: Rect, { baseline, ascent }: Frame): Rect => ({ x1: rect.x1, y1: baseline - ascent, x2: rect.x2, y2: baseline });
+const bandOf = (rect: Rect, { baseline, ascent }: Frame): Rect => ({
+  x1: rect.x1,
+  y1: baseline - ascent,
+  x2: rect.x2,
+  y2: baseline,
+});
 
 class SegmentFinder {
   private readonly near: (area: Rect) => Blob[];
   private readonly taken = new Set<Blob>();
+  /** The ascent of the words that a blob stands among, which keeps them from a much larger neighbour. */
+  private readonly printSize = new Map<Blob, number>();
 
   constructor(
     private readonly blobs: Blob[],
@@ -90,7 +120,10 @@ class SegmentFinder {
   find(): Segment[] {
     this.dropOutlines();
     const seeds = findSeeds(this.blobs.filter((blob) => !this.taken.has(blob)));
-    const ranked = seeds.map((seed) => ({ seed, weight: letterCount(seed) * seed.ascent })).sort((a, b) => b.weight - a.weight);
+    const ranked = seeds
+      .map((seed) => ({ seed, weight: letterCount(seed) * Math.min(seed.ascent, 20) }))
+      .sort((a, b) => b.weight - a.weight);
+    for (const seed of seeds.filter(isSolid)) for (const blob of seed.blobs) this.printSize.set(blob, seed.ascent);
     const solid: Segment[] = [];
     for (const { seed } of ranked) {
       const free = this.remainder(seed);
@@ -108,7 +141,8 @@ class SegmentFinder {
       if (segment) segments.push(segment);
     }
     for (const segment of solid) this.doubtSmallPrint(segment, solidNear);
-    for (const blob of this.blobs) if (!this.taken.has(blob) && (isFlat(blob) || isUpright(blob))) erase(this.ink, padded(blob, 0));
+    for (const blob of this.blobs)
+      if (!this.taken.has(blob) && (isFlat(blob) || isUpright(blob))) erase(this.ink, padded(blob, 0));
     return segments;
   }
 
@@ -122,10 +156,10 @@ class SegmentFinder {
   /** The outline of a button or a key is no part of its label. */
   private dropOutlines(): void {
     for (const blob of this.blobs) {
-      if (heightOf(blob) < 14 || widthOf(blob) < 1.15 * heightOf(blob)) continue;
+      if (heightOf(blob) < 14 || widthOf(blob) < 14 || blob.pixels > 0.3 * areaOf(blob)) continue;
       const inside = padded(blob, -2);
-      const held = this.near(inside).filter((other) => contains(inside, other) && heightOf(other) >= Math.max(SMALLEST_LETTER, 0.25 * heightOf(blob)));
-      if (held.length > 0 && blob.pixels < 0.3 * widthOf(blob) * heightOf(blob)) this.taken.add(blob);
+      const held = this.near(inside).filter((other) => contains(inside, other) && heightOf(other) >= SMALLEST_LETTER);
+      if (held.length > (widthOf(blob) < 1.15 * heightOf(blob) ? 1 : 0)) this.taken.add(blob);
     }
   }
 
@@ -141,16 +175,31 @@ class SegmentFinder {
     const admit = (blob: Blob): void => {
       if (this.taken.has(blob) || -overlapX(blob, box) > reach) return;
       const [height, middle] = [heightOf(blob), (blob.y1 + blob.y2) / 2];
-      if (blob.peak < 0.2 * peak && blob.peak < 45) return;
-      if (isFlat(blob) && (widthOf(blob) > 100 * ascent || middle < baseline - 0.7 * ascent || members.some((member) => overlapX(member, blob) > 3))) return;
-      if (isUpright(blob) && height > 1.45 * ascent && (blob.peak < 0.45 * peak || (height > 1.9 * ascent && widthOf(blob) <= 2 && blob.peak < 0.8 * peak))) return;
+      if ((blob.peak < 0.2 * peak && blob.peak < 45) || (this.printSize.get(blob) ?? ascent) < 0.45 * ascent) return;
+      if (
+        isFlat(blob) &&
+        (widthOf(blob) > 100 * ascent ||
+          middle < baseline - 0.7 * ascent ||
+          members.some((member) => overlapX(member, blob) > 3))
+      )
+        return;
+      if (
+        isUpright(blob) &&
+        height > 1.45 * ascent &&
+        (blob.peak < 0.45 * peak || (height > 1.9 * ascent && widthOf(blob) <= 2 && blob.peak < 0.8 * peak))
+      )
+        return;
       if (height <= 2.05 * ascent) {
         if (middle < top + 0.12 * ascent || middle > bottom - 0.03 * ascent) return;
         if (height > 0.9 * ascent && overlapY(blob, bandOf(blob, frame)) < 0.45 * ascent) return;
         this.taken.add(blob);
         members.push(blob);
         grow(box, blob);
-      } else if (height < 7 * ascent && overlapY(blob, bandOf(blob, frame)) > 0.6 * ascent && (widthOf(blob) < 1.3 * ascent || -overlapX(blob, box) < 0.4 * ascent)) {
+      } else if (
+        height < 7 * ascent &&
+        overlapY(blob, bandOf(blob, frame)) > 0.6 * ascent &&
+        (widthOf(blob) < 1.3 * ascent || -overlapX(blob, box) < 0.4 * ascent)
+      ) {
         // Letters of two lines that touch belong to both.
         if (widthOf(blob) < 8 * ascent && blob.peak > 0.45 * peak) grow(box, bandOf(blob, frame));
       }
@@ -163,41 +212,65 @@ class SegmentFinder {
       found.forEach(admit);
     }
     // The first few letters may all have been short ones.
-    const standing = members.filter((blob) => Math.abs(blob.baseline - baseline) <= 1 && rise(blob) > 0.6 * ascent).sort((a, b) => a.x1 - b.x1);
+    const standing = members
+      .filter((blob) => Math.abs(blob.baseline - baseline) <= 1 && rise(blob) > 0.6 * ascent)
+      .sort((a, b) => a.x1 - b.x1);
     const whole = mayGrow && standing.length > 0 ? ascentOf(standing) : ascent;
     if (whole > 1.1 * ascent) return this.gather({ ...box, blobs: members }, { baseline, ascent: whole });
     return { x1: box.x1, y1: box.y1, x2: box.x2, y2: box.y2, frames: [{ baseline, ascent }], peak };
   }
 
   /** The frame that the text around would give to a mark at `rect`: the same row's, or one a whole number of lines away. */
-  private borrowFrame(rect: Rect, solidNear: (area: Rect) => Segment[], smallest: number): { frame: Frame; peak: number } | undefined {
+  private borrowFrame(
+    rect: Rect,
+    solidNear: (area: Rect) => Segment[],
+    smallest: number,
+  ): { frame: Frame; peak: number } | undefined {
     const middle = (rect.y1 + rect.y2) / 2;
     const size = Math.max(12, Math.min(40, 2 * heightOf(rect)));
     const around = solidNear(padded(rect, 70 * size, 8 * size)).filter(({ frames }) => frames[0].ascent >= smallest);
-    const cost = (other: Segment): number => Math.max(0, -overlapX(rect, other)) / 12 + Math.abs((other.y1 + other.y2) / 2 - middle);
+    const cost = (other: Segment): number =>
+      Math.max(0, -overlapX(rect, other)) / 12 + Math.abs((other.y1 + other.y2) / 2 - middle);
     const nearest = leastBy(around, cost);
     if (!nearest) return undefined;
     const { baseline, ascent } = nearest.frames[0];
-    const column = around.filter((other) => overlapX(other, nearest) > 0 && Math.abs(other.frames[0].ascent - ascent) < 0.2 * ascent);
-    const steps = column.map((other) => Math.abs(other.frames[0].baseline - baseline)).filter((step) => step > 1.2 * ascent);
+    const column = around.filter(
+      (other) => overlapX(other, nearest) > 0 && Math.abs(other.frames[0].ascent - ascent) < 0.2 * ascent,
+    );
+    const steps = column
+      .map((other) => Math.abs(other.frames[0].baseline - baseline))
+      .filter((step) => step > 1.2 * ascent);
     const step = Math.min(...steps);
     const pitch = step < 7 * ascent ? step / Math.max(1, Math.round(step / ascent / 2 + 0.1)) : 1.75 * ascent;
     const lines = Math.round((middle - (baseline - 0.36 * ascent)) / pitch);
-    return Math.abs(lines) > 4 ? undefined : { frame: { baseline: baseline + lines * pitch, ascent }, peak: nearest.peak };
+    return Math.abs(lines) > 4
+      ? undefined
+      : { frame: { baseline: baseline + lines * pitch, ascent }, peak: nearest.peak };
   }
 
   /** Places a few letters, a bracket or a lone mark. `own` is the frame that its own size suggests. */
-  private placeLoose(start: Rect & { blobs: Blob[] }, solidNear: (area: Rect) => Segment[], own?: Frame): Segment | undefined {
+  private placeLoose(
+    start: Rect & { blobs: Blob[] },
+    solidNear: (area: Rect) => Segment[],
+    own?: Frame,
+  ): Segment | undefined {
     const height = heightOf(start);
     const lender = this.borrowFrame(start, solidNear, height / 1.75);
     const peak = median(start.blobs.map((blob) => blob.peak));
     const onlyBars = start.blobs.every(isUpright);
-    if (lender && peak < (onlyBars || !own ? 0.4 : 0.2) * lender.peak && peak < 90) return undefined;
-    const fits = lender && start.y1 >= lender.frame.baseline - 1.4 * lender.frame.ascent && start.y2 <= lender.frame.baseline + 0.5 * lender.frame.ascent;
-    const ownFrames = own && !onlyBars && own.ascent > SMALLEST_LETTER ? [{ baseline: own.baseline, ascent: own.ascent }] : [];
+    if (lender && peak < (onlyBars || !own ? 0.4 : 0.12) * lender.peak && peak < 90) return undefined;
+    const fits =
+      lender &&
+      start.y1 >= lender.frame.baseline - 1.4 * lender.frame.ascent &&
+      start.y2 <= lender.frame.baseline + 0.5 * lender.frame.ascent;
+    const ownFrames =
+      own && !onlyBars && own.ascent > SMALLEST_LETTER ? [{ baseline: own.baseline, ascent: own.ascent }] : [];
     const frames = [...(fits ? [lender.frame] : []), ...ownFrames];
     if (frames.length === 0) return undefined;
-    const agree = frames.length > 1 && Math.abs(frames[0].baseline - frames[1].baseline) <= 1 && Math.abs(frames[0].ascent / frames[1].ascent - 1) < 0.15;
+    const agree =
+      frames.length > 1 &&
+      Math.abs(frames[0].baseline - frames[1].baseline) <= 1 &&
+      Math.abs(frames[0].ascent / frames[1].ascent - 1) < 0.15;
     return { ...this.gather(start, frames[0]), frames: agree ? ownFrames : frames };
   }
 

@@ -5,7 +5,8 @@ export const quantile = (values: number[], share: number): number =>
 
 export const median = (values: number[]): number => quantile(values, 0.5);
 
-export const shareOf = <T>(items: T[], test: (item: T, at: number) => boolean): number => items.filter(test).length / items.length;
+export const shareOf = <T>(items: T[], test: (item: T, at: number) => boolean): number =>
+  items.filter(test).length / items.length;
 
 export function leastBy<T>(items: T[], cost: (item: T) => number): T | undefined {
   let [best, least]: [T | undefined, number] = [undefined, Number.POSITIVE_INFINITY];

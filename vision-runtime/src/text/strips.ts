@@ -72,7 +72,8 @@ function draw(strip: Strip, { width, height, levels }: Ink, bytes: Uint8Array, s
       for (let y = 0; y < spec.height; y++) scaled[column + y] += weight * rows[y * span + at];
     }
     // Brighter lines above and below must not dim this one.
-    for (let y = spec.baseline - spec.ascent; y < spec.baseline + 3; y++) if (scaled[column + y] > peak) peak = scaled[column + y];
+    for (let y = spec.baseline - spec.ascent; y < spec.baseline + 3; y++)
+      if (scaled[column + y] > peak) peak = scaled[column + y];
   }
   const gain = 255 / Math.max(peak, 0.6 * segment.peak);
   for (let y = 0; y < spec.height; y++) {

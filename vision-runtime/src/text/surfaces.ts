@@ -7,7 +7,7 @@ import { sum } from './statistics.js';
 const FLAT = 3;
 const SMALLEST = 9;
 /** No letter is this large, so a flat region that is must lie behind the text. */
-const LARGER_THAN_LETTERS = 260;
+export const LARGEST_LETTER = 260;
 
 /** A flat area that text can stand on: a page, a pane, a button, a highlight. */
 export interface Surface extends Rect {
@@ -93,7 +93,7 @@ function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
   if (width < 6) return undefined;
   const spans = lefts.map((left, row) => rights[row] - left);
   const [area, enclosed, longest] = [sum(filled), sum(spans), Math.max(width, height)];
-  const large = longest > LARGER_THAN_LETTERS && area > 2.5 * longest;
+  const large = longest > LARGEST_LETTER && area > 2.5 * longest;
   const spansPicture = (width === canvas.width || height === canvas.height) && area > 0.2 * areaOf(outline);
   if (large || spansPicture) return { ...padded(outline, 0), square: false };
 
@@ -107,8 +107,16 @@ function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
   if (width > 1.5 * height) return area > 0.35 * enclosed ? surface : undefined;
   if (area < 0.55 * enclosed || heightOf(holes) < 0.2 * height) return undefined;
   if (square && closedBy(1)) return surface;
-  const holdsLetter = heightOf(holes) > 0.35 * height && (hollow < 0.72 * areaOf(holes) || widthOf(holes) < 0.45 * heightOf(holes) || height < 24);
-  const isBadge = width >= 0.95 * height && area > 0.62 * enclosed && closedBy(1) && holdsLetter && !isNotched(lefts, -1) && !isNotched(rights, 1);
+  const holdsLetter =
+    heightOf(holes) > 0.35 * height &&
+    (hollow < 0.72 * areaOf(holes) || widthOf(holes) < 0.45 * heightOf(holes) || height < 24);
+  const isBadge =
+    width >= 0.95 * height &&
+    area > 0.62 * enclosed &&
+    closedBy(1) &&
+    holdsLetter &&
+    !isNotched(lefts, -1) &&
+    !isNotched(rights, 1);
   return isBadge || (square && height < 40) ? surface : undefined;
 }
 
@@ -126,7 +134,8 @@ export function findSurfaces(canvas: Canvas): Surfaces {
   const surfaces: Surface[] = [];
   for (let run = 0; run < runs.count; run++) {
     const root = runs.root(run);
-    const surface = root === run && isWorthTracing(runs, next, run, canvas) && asSurface(outlineOf(runs, next, run), canvas);
+    const surface =
+      root === run && isWorthTracing(runs, next, run, canvas) && asSurface(outlineOf(runs, next, run), canvas);
     owner[run] = surface ? surfaces.push(surface) : owner[root];
   }
   return { runs, owner, surfaces };

@@ -8,7 +8,9 @@ export const imageInput = {
   image: z.string().optional().describe('Data URL, in place of path'),
 };
 
-export const regionInput = z.preprocess((value) => (Array.isArray(value) ? value.join() : value), z.string()).describe('"x1,y1,x2,y2" in pixels or 0-1');
+export const regionInput = z
+  .preprocess((value) => (Array.isArray(value) ? value.join() : value), z.string())
+  .describe('"x1,y1,x2,y2" in pixels or 0-1');
 
 export const boxOutput = z.tuple([z.int(), z.int(), z.int(), z.int()]);
 
@@ -24,7 +26,12 @@ export interface OpenImage {
 export async function openImage(input: { path?: string; image?: string }, context: ToolContext): Promise<OpenImage> {
   const source = await readSource(input, { ...context, fetchTimeoutMs: context.settings.fetchTimeoutMs });
   const picture = await openPicture(source);
-  return { source, picture, summary: { handle: await keepForHandle(source, context.store), width: picture.width, height: picture.height } };
+  return {
+    source,
+    picture,
+    summary: { handle: await keepForHandle(source, context.store), width: picture.width, height: picture.height },
+  };
 }
 
-export const imageLine = ({ handle, width, height }: OpenImage['summary']): string => `Image ${handle}, ${width}x${height}`;
+export const imageLine = ({ handle, width, height }: OpenImage['summary']): string =>
+  `Image ${handle}, ${width}x${height}`;

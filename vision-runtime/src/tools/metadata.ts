@@ -27,8 +27,18 @@ export const metadata = defineTool({
     const { source, picture, summary } = await openImage(input, context);
     const { header, format } = picture;
     const tags = Object.entries(await readExif(header, source.bytes));
-    const shown = tags.map(([name, value]) => [name, typeof value === 'string' && !context.settings.showSecrets ? maskSecrets(value) : value]);
-    return { ...summary, format, mode: modeOf(header), bytes: source.bytes.length, dpi: header.density, exif: Object.fromEntries(shown) };
+    const shown = tags.map(([name, value]) => [
+      name,
+      typeof value === 'string' && !context.settings.showSecrets ? maskSecrets(value) : value,
+    ]);
+    return {
+      ...summary,
+      format,
+      mode: modeOf(header),
+      bytes: source.bytes.length,
+      dpi: header.density,
+      exif: Object.fromEntries(shown),
+    };
   },
   evidence: (result) =>
     [

@@ -16,7 +16,8 @@ function problemsText({ errors = [], locations = [] }: Partial<Problems>): strin
 
 export const ocr = defineTool({
   title: 'OCR',
-  description: 'Read the exact text of a screenshot, pane by pane, with indentation. Doubtful words are listed, never corrected.',
+  description:
+    'Read the exact text of a screenshot, pane by pane, with indentation. Doubtful words are listed, never corrected.',
   input: z.strictObject({
     ...imageInput,
     kind: kind.default('all').describe('code: the code alone. error: the error and its file locations first'),
@@ -32,15 +33,25 @@ export const ocr = defineTool({
   }),
   async run(input, context) {
     const image = await openImage(input, context);
-    const reading = await readScreen(image, input.region ? parseRegion(input.region, image.picture) : undefined, context);
-    const result = { ...image.summary, kind: input.kind, ...textResult(input.kind === 'code' ? codeBlocks(reading) : reading) };
+    const reading = await readScreen(
+      image,
+      input.region ? parseRegion(input.region, image.picture) : undefined,
+      context,
+    );
+    const result = {
+      ...image.summary,
+      kind: input.kind,
+      ...textResult(input.kind === 'code' ? codeBlocks(reading) : reading),
+    };
     if (input.kind !== 'error') return result;
     const problems = findProblems(reading);
     return { ...result, ...problems, text: [problemsText(problems), result.text].filter(Boolean).join('\n\n') };
   },
   evidence(result) {
-    if (result.lines.length === 0) return `${imageLine(result)}\n${result.kind === 'code' ? 'No code found; kind "all" gives any other text.' : 'No text found.'}`;
-    const lead = result.kind === 'error' ? `${problemsText(result) || 'No error message recognised.'}\n\nAll text:\n` : '';
+    if (result.lines.length === 0)
+      return `${imageLine(result)}\n${result.kind === 'code' ? 'No code found; kind "all" gives any other text.' : 'No text found.'}`;
+    const lead =
+      result.kind === 'error' ? `${problemsText(result) || 'No error message recognised.'}\n\nAll text:\n` : '';
     return `${imageLine(result)}\n${lead}${textEvidence(result, lead.length)}`;
   },
 });

@@ -37,7 +37,11 @@ function unpack(entry: Buffer | undefined): Reading | undefined {
 }
 
 /** Reads a picture once, and masks its secrets on the way out. */
-export async function readScreen({ source, picture }: OpenImage, region: Rect | undefined, context: ToolContext): Promise<Reading> {
+export async function readScreen(
+  { source, picture }: OpenImage,
+  region: Rect | undefined,
+  context: ToolContext,
+): Promise<Reading> {
   const name = `${contentHash(JSON.stringify([FINGERPRINT, source.hash, region]))}.text`;
   let reading = unpack(await context.store.read(name));
   if (!reading) {
@@ -51,7 +55,9 @@ export async function readScreen({ source, picture }: OpenImage, region: Rect | 
 export function textResult(reading: Reading): z.output<typeof textOutput> {
   return {
     text: readingText(reading),
-    lines: reading.flatMap(({ lines }, pane) => lines.filter(({ text }) => text).map(({ uncertain: _, ...line }) => ({ ...line, pane }))),
+    lines: reading.flatMap(({ lines }, pane) =>
+      lines.filter(({ text }) => text).map(({ uncertain: _, ...line }) => ({ ...line, pane })),
+    ),
     panes: reading.map(({ box, monospace }) => ({ box, monospace })),
     uncertain: reading.flatMap(({ lines }) => lines.flatMap(({ uncertain }) => uncertain)),
   };

@@ -25,7 +25,14 @@ export class Session {
   /** Rejects with a `VisionError`, and nothing else. */
   async call(tool: Tool, args: unknown, options: ToolOptions = {}): Promise<Outcome<Record<string, unknown>>> {
     const { settings, runtime, store } = this;
-    const context = { ...options, settings, runtime, store, directory: resolve(options.directory ?? '.'), requests: ++this.requests };
+    const context = {
+      ...options,
+      settings,
+      runtime,
+      store,
+      directory: resolve(options.directory ?? '.'),
+      requests: ++this.requests,
+    };
     try {
       return await untilCancelled(tool.call(args, context), options.signal);
     } catch (error) {

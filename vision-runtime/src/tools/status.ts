@@ -21,7 +21,11 @@ export const status = defineTool({
     return {
       model: 'screen reader',
       device: 'cpu',
-      setup: environment.ready ? ('ready' as const) : environment.step ? ('in progress' as const) : ('not done' as const),
+      setup: environment.ready
+        ? ('ready' as const)
+        : environment.step
+          ? ('in progress' as const)
+          : ('not done' as const),
       progress: environment.step,
       loaded: Boolean(worker?.loaded.length),
       pid,

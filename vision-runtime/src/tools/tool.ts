@@ -41,15 +41,24 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
 
 /** Models often send `null` for a parameter that they mean to leave out. */
 const withoutNulls = (args: unknown): unknown =>
-  typeof args === 'object' ? Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null)) : (args ?? {});
+  typeof args === 'object'
+    ? Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null))
+    : (args ?? {});
 
-export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(definition: Definition<Input, Output>): Tool<Input, Output> {
+export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(
+  definition: Definition<Input, Output>,
+): Tool<Input, Output> {
   const { title, description, input, output, run, evidence } = definition;
   async function call(args: unknown, context: ToolContext): Promise<Outcome<z.output<Output>>> {
     const parsed = input.safeParse(withoutNulls(args));
     if (!parsed.success) {
-      const faults = parsed.error.issues.map(({ path, message }) => (path.length ? `"${path.join('.')}": ${message}` : message));
-      throw new VisionError('INVALID_INPUT', `${faults.join('; ')}. The parameters are: ${Object.keys(input.shape).join(', ') || 'none'}.`);
+      const faults = parsed.error.issues.map(({ path, message }) =>
+        path.length ? `"${path.join('.')}": ${message}` : message,
+      );
+      throw new VisionError(
+        'INVALID_INPUT',
+        `${faults.join('; ')}. The parameters are: ${Object.keys(input.shape).join(', ') || 'none'}.`,
+      );
     }
     const result = await run(parsed.data, context);
     return { result, evidence: wrap(title, evidence(result)) };
@@ -57,7 +66,10 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
   return { description, input, output, call };
 }
 
-export function jsonSchemaOf(schema: z.ZodObject, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema & { type: 'object' } {
+export function jsonSchemaOf(
+  schema: z.ZodObject,
+  io: 'input' | 'output',
+): z.core.JSONSchema.BaseSchema & { type: 'object' } {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io, target: 'draft-7' });
   return { ...rest, type: 'object' };
 }

@@ -39,7 +39,9 @@ export class RuntimeClient {
       const result = await worker.request(method, params, this.settings.timeoutMs, options.signal);
       return results[method].parse(result) as Result<M>;
     } catch (error) {
-      throw error instanceof VisionError && error.code === 'DEPENDENCY_MISSING' ? await this.abandon(worker, error) : error;
+      throw error instanceof VisionError && error.code === 'DEPENDENCY_MISSING'
+        ? await this.abandon(worker, error)
+        : error;
     } finally {
       clearTimeout(this.idleTimer);
       this.idleTimer = setTimeout(() => worker.busy || worker.stop(), IDLE_MINUTES * 60_000).unref();

@@ -64,7 +64,8 @@ export class Environment {
   async removeAll(): Promise<void> {
     const { venvDir } = this.settings;
     const names = existsSync(venvDir) ? await readdir(venvDir) : [];
-    for (const name of names.filter((each) => /^(light-[0-9a-f]{8}|uv-bootstrap)$/.test(each))) await rm(join(venvDir, name), { recursive: true });
+    for (const name of names.filter((each) => /^(light-[0-9a-f]{8}|uv-bootstrap)$/.test(each)))
+      await rm(join(venvDir, name), { recursive: true });
   }
 
   private report(message: string): void {
@@ -91,7 +92,10 @@ export class Environment {
       }
     } catch (error) {
       if (error instanceof VisionError) throw error;
-      throw new VisionError('PROVISION_FAILED', `${messageOf(error)}. Set SK_VISION_VENV_DIR to a folder that can be written.`);
+      throw new VisionError(
+        'PROVISION_FAILED',
+        `${messageOf(error)}. Set SK_VISION_VENV_DIR to a folder that can be written.`,
+      );
     }
   }
 
@@ -102,8 +106,22 @@ export class Environment {
     const create = ['venv', '--no-project', '--python', PYTHON_VERSIONS, this.folder];
     await runStep(uv, create, venvDir, `Install Python ${PYTHON_VERSIONS}, then run "sk-vision setup"`);
     this.report('Installing onnxruntime and numpy (about 40 MB)');
-    const install = ['pip', 'install', '--python', this.python, '--require-hashes', '--no-deps', '--only-binary', ':all:'];
-    await runStep(uv, [...install, '-r', REQUIREMENTS], venvDir, 'Check the network and free disk space, then run "sk-vision setup"');
+    const install = [
+      'pip',
+      'install',
+      '--python',
+      this.python,
+      '--require-hashes',
+      '--no-deps',
+      '--only-binary',
+      ':all:',
+    ];
+    await runStep(
+      uv,
+      [...install, '-r', REQUIREMENTS],
+      venvDir,
+      'Check the network and free disk space, then run "sk-vision setup"',
+    );
     await writeFile(this.marker, '');
   }
 }

@@ -49,7 +49,8 @@ export class WorkerProcess {
     createInterface({ input: this.child.stdout }).on('line', (line) => {
       const message = parseReply(line);
       if (!message) log(line);
-      else if ('error' in message) this.waiting.get(message.id)?.reject(new VisionError(message.error.code, message.error.message));
+      else if ('error' in message)
+        this.waiting.get(message.id)?.reject(new VisionError(message.error.code, message.error.message));
       else this.waiting.get(message.id)?.resolve(message.result);
     });
     createInterface({ input: this.child.stderr }).on('line', (line) => {
@@ -87,7 +88,9 @@ export class WorkerProcess {
     };
     const timer = setTimeout(() => {
       const cause = `The worker gave no answer within ${timeoutMs / 1000} s and was stopped.`;
-      this.fail(new VisionError('PROVIDER_TIMEOUT', `${cause} Call again, with a smaller region if the picture is large.`));
+      this.fail(
+        new VisionError('PROVIDER_TIMEOUT', `${cause} Call again, with a smaller region if the picture is large.`),
+      );
     }, timeoutMs);
     signal?.addEventListener('abort', abort);
     return new Promise((resolve, reject) => {

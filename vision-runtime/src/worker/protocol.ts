@@ -1,7 +1,10 @@
 import * as z from 'zod';
 
 export const reply = z.union([
-  z.object({ id: z.number(), error: z.object({ code: z.enum(['DEPENDENCY_MISSING', 'RUNTIME_UNAVAILABLE', 'CANCELLED']), message: z.string() }) }),
+  z.object({
+    id: z.number(),
+    error: z.object({ code: z.enum(['DEPENDENCY_MISSING', 'RUNTIME_UNAVAILABLE', 'CANCELLED']), message: z.string() }),
+  }),
   z.object({ id: z.number(), result: z.unknown() }),
 ]);
 
@@ -28,4 +31,6 @@ export type Method = keyof typeof results;
 export type Result<M extends Method> = z.infer<(typeof results)[M]>;
 
 /** `file` holds one row of strips after another, each `height` by its width, a byte a pixel. */
-export type Params<M extends Method> = M extends 'read' ? { file: string; height: number; widths: number[] } : Record<string, never>;
+export type Params<M extends Method> = M extends 'read'
+  ? { file: string; height: number; widths: number[] }
+  : Record<string, never>;

@@ -19,10 +19,20 @@ async function firstThatRuns(programs: string[]): Promise<string | undefined> {
 export async function runStep(program: string, args: string[], cwd: string, remedy: string): Promise<void> {
   // The system's certificates let uv through a company proxy. Older uv knows only the second name.
   const env = { UV_SYSTEM_CERTS: '1', UV_NATIVE_TLS: '1', NO_COLOR: '1' };
-  const result = await execa(program, args, { cwd, env, all: true, reject: false, stdin: 'ignore', timeout: STEP_TIMEOUT_MS });
+  const result = await execa(program, args, {
+    cwd,
+    env,
+    all: true,
+    reject: false,
+    stdin: 'ignore',
+    timeout: STEP_TIMEOUT_MS,
+  });
   if (!result.failed) return;
   const words = (result.all || result.shortMessage || '').split('\n').filter((line) => !/^(warning:|\s*$)/.test(line));
-  throw new VisionError('PROVISION_FAILED', `"${program} ${args.slice(0, 2).join(' ')}" failed:\n${words.slice(-8).join('\n')}\n${remedy}.`);
+  throw new VisionError(
+    'PROVISION_FAILED',
+    `"${program} ${args.slice(0, 2).join(' ')}" failed:\n${words.slice(-8).join('\n')}\n${remedy}.`,
+  );
 }
 
 const privateVenv = (settings: Settings): string => join(settings.venvDir, 'uv-bootstrap');
@@ -34,7 +44,10 @@ export async function ensureUv(settings: Settings, report: (message: string) => 
   const found = await findUv(settings);
   if (found) return found;
   if (settings.uv) {
-    throw new VisionError('PROVISION_FAILED', `SK_VISION_UV names ${settings.uv}, which does not run. Correct it or unset it.`);
+    throw new VisionError(
+      'PROVISION_FAILED',
+      `SK_VISION_UV names ${settings.uv}, which does not run. Correct it or unset it.`,
+    );
   }
   const python = await firstThatRuns(['python3', 'python', 'py']);
   if (!python) throw new VisionError('PROVISION_FAILED', `Neither uv nor Python is on PATH. ${INSTALL_UV}.`);

@@ -19,7 +19,9 @@ LINES_PER_STYLE = 14
 SCRIPT_SHARES = {"english": 81, "latin": 10, "cyrillic": 3, "greek": 1.4, "cjk": 2.3, "other": 2.3}
 SCRIPT_SAMPLE = {"cyrillic": "ж", "greek": "ξ"}
 # Greyscale anti-aliasing, then the mean of the three channels under two LCD filters.
-PIXEL_FILTERS = [np.array([taps], np.float32) / sum(taps) for taps in ([1, 1, 1], [1, 2, 3, 2, 1], [1, 3, 6, 7, 6, 3, 1])]
+PIXEL_FILTERS = [
+    np.array([taps], np.float32) / sum(taps) for taps in ([1, 1, 1], [1, 2, 3, 2, 1], [1, 3, 6, 7, 6, 3, 1])
+]
 
 
 @dataclass
@@ -53,7 +55,7 @@ def degrade(ink: Ink, em: float, rng: random.Random) -> Ink:
         packed = cv2.imencode(".jpg", grey, (cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 92)))[1]
         ink = np.abs(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), np.float32) - 30) / np.float32(span)
         # Subsampled colour smears around the strokes.
-        ink += cv2.GaussianBlur(ink, (0, 0), 1.5) * np.float32(rng.uniform(0, 0.3))
+        ink += cv2.GaussianBlur(ink, (0, 0), 1.5).astype(np.float32) * np.float32(rng.uniform(0, 0.3))
     return ink
 
 
@@ -90,11 +92,13 @@ def cut_strip(line: Line, clean: Ink, rng: random.Random) -> Strip:
     width = round((line.x + rng.uniform(0.1, 0.5) * line.em - left) * scale)
     centre = (scale - 1) / 2
     warp = np.array([[scale, 0, centre - left * scale], [0, scale, centre + BASELINE - baseline * scale]])
-    strip = cv2.warpAffine(ink, warp, (width, HEIGHT), flags=cv2.INTER_LINEAR)
+    strip = cv2.warpAffine(ink, warp, (width, HEIGHT), flags=cv2.INTER_LINEAR).astype(np.float32)
     if rng.random() < 0.4:
         strip = vary_x_height(strip, rng.uniform(-1.1, 1.1))
     strip = np.minimum(strip * np.float32(rng.uniform(0.9, 1.1) / max(float(strip.max()), 0.05)), 1)
-    return Strip(strip, [Label(each.classes, (each.left - left) * scale, (each.right - left) * scale) for each in line.labels])
+    return Strip(
+        strip, [Label(each.classes, (each.left - left) * scale, (each.right - left) * scale) for each in line.labels]
+    )
 
 
 class StripMaker:
@@ -115,7 +119,14 @@ class StripMaker:
         pen = Pen(size if hinting == "none" else round(size), hinting, stretch, 0.2 * (rng.random() < 0.02))
         tracking = rng.uniform(-0.03, 0.07) * size if rng.random() < 0.2 else 0
         fallbacks = rng.sample(self.library.fallbacks, len(self.library.fallbacks))
-        style = Style(font, pen, fallbacks, rng.random() < (0.8 if coding else 0.6), hinting != "none" and rng.random() < 0.55, tracking)
+        style = Style(
+            font,
+            pen,
+            fallbacks,
+            rng.random() < (0.8 if coding else 0.6),
+            hinting != "none" and rng.random() < 0.55,
+            tracking,
+        )
         if coding:
             return style, lambda: rng.choice((self.texts.operators, self.texts.code))()
         return style, self.texts.maker(monospace) if script == "english" else self.texts.foreign_maker(script)
@@ -148,6 +159,8 @@ class StripMaker:
             for _ in range(LINES_PER_STYLE):
                 line = self.set_line(style, next_text())
                 line.ink = line.ink[:, : round(line.x + line.em) * OVERSAMPLE]
+                if len(line.labels) > 8 and self.rng.random() < 0.02:
+                    line.clip()
                 clean = line.ink.copy()
                 if not line.labels or not clean.any():
                     continue

@@ -19,8 +19,27 @@ LANGUAGES = {
     "other": "ko ko ko ar ar he th hi bn ta ka hy km te fa",
 }
 SYMBOLS = "".join(char for char in ALPHABET if ord(char) > 127 and unicodedata.category(char)[0] in "SPN") + "ℹ✔✘✖►"
-OPERATORS = "=> => -> <= >= == === != !== && || => -> === !== == != <= >= && || ?? ?. :: ... ++ -- += <- |> </ /> <!-- --> /* */ /** // := << >> __ ** www"
-CONFUSABLE = ("Il1|i!", "O0oQD", "S5s$", "B8&", "rnm", "cC(", "'`\"", ".,:;", "-_~=", "{([", "})]", "vVwWuU", "Z2z7", "g9q")
+OPERATORS = """
+=> => -> <= >= == === != !== && || => -> === !== == != <= >= && || ?? ?. :: ... ++ -- += <- |> </ /> <!-- -->
+/* */ /** // := << >> __ ** www
+"""
+LONE_LINES = '} { }, }; }); ] ], ) ); )) }) * */ /** | ^ # // """ - > $ ... ; ~ + </> }} ]);'.split()
+CONFUSABLE = (
+    "Il1|i!",
+    "O0oQD",
+    "S5s$",
+    "B8&",
+    "rnm",
+    "cC(",
+    "'`\"",
+    ".,:;",
+    "-_~=",
+    "{([",
+    "})]",
+    "vVwWuU",
+    "Z2z7",
+    "g9q",
+)
 TERMINAL_TEMPLATES = """
 {user}@{word}:~/{path}$ {word} -{letters} --{word}={word} {file}
 {path}/{file}:{n}:{n} - error TS{n}{n}: '{name}' {words}.
@@ -156,46 +175,97 @@ class Texts:
             "n": lambda: str(rng.randrange(10 ** rng.choice((1, 2, 2, 3, 4)))),
             "letters": lambda: string_of(string.ascii_letters, 1, 3),
             "capitals": lambda: string_of(string.ascii_uppercase + "IIIOO", 2, 4),
-            "mixed": lambda: re.sub("[ilo]", lambda match: rng.choice((match[0], "0" if match[0] == "o" else "1")), word()),
-            "file": lambda: f"{rng.choice(('', '', '', '', '.'))}{rng.choice((word(), rng.choice(self.names)))}.{suffix()}",
+            "mixed": lambda: re.sub(
+                "[ilo]", lambda match: rng.choice((match[0], "0" if match[0] == "o" else "1")), word()
+            ),
+            "file": lambda: (
+                rng.choice(("",) * 4 + (".",)) + rng.choice((word(), rng.choice(self.names))) + "." + suffix()
+            ),
             "path": lambda: "/".join(word().lower() for _ in range(rng.randint(1, 3))),
             "hex": lambda: string_of(hexadecimal, 7, 12),
             "uuid": lambda: "-".join(string_of(hexadecimal, size, size) for size in (8, 4, 4, 4, 12)),
             "base64": lambda: string_of(string.ascii_letters + string.digits + "+/_-", 6, 24),
             "year": lambda: str(rng.randint(1990, 2035)),
-            "date": lambda: rng.choice("--/.").join(f"{rng.randint(*span):02}" for span in ((1990, 2035), (1, 12), (1, 31))),
+            "date": lambda: rng.choice("--/.").join(
+                f"{rng.randint(*span):02}" for span in ((1990, 2035), (1, 12), (1, 31))
+            ),
             "time": lambda: ":".join(f"{rng.randrange(limit):02}" for limit in (24, 60, 60)),
             "clock": lambda: f"{rng.randint(1, 12)}:{rng.randrange(60):02} {rng.choice(('AM', 'PM', 'am', 'pm'))}",
             "money": lambda: f"{rng.choice('$$$€£¥+-')}{10 ** rng.uniform(0, 6):,.{rng.choice((0, 2))}f}",
             "mode": lambda: rng.choice("-dl") + "".join(rng.choice((bit, bit, "-")) for bit in "rwx" * 3),
-            "marks": lambda: "".join(rng.choice("~~~^^^-=_*#.+─") * rng.choice((1, 1, 2, 3, 5, 8, 13)) for _ in range(rng.randint(1, 3))),
+            "marks": lambda: "".join(
+                rng.choice("~~~^^^-=_*#.+─") * rng.choice((1, 1, 2, 3, 5, 8, 13)) for _ in range(rng.randint(1, 3))
+            ),
             "symbol": lambda: rng.choice(SYMBOLS + "✓✗❯➜•·—×"),
             "crumb": one_of("/ › > » | · -"),
             "tree": one_of("├── └── ├─ └─ ┌─┬─┐ ╰─┴─╯ ├─┼─┤ ╭──╮ |-- `--"),
             "operator": one_of(OPERATORS),
-            "acronym": one_of("UI API AI ID IP CI CLI IDE URL HTML XML SQL I/O OK II III iOS CPU UTF-8 LF I All Id i18n"),
+            "acronym": one_of(
+                "UI API AI ID IP CI CLI IDE URL HTML XML SQL I/O OK II III iOS CPU UTF-8 LF I All Id i18n"
+            ),
             "Month": one_of("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec April July"),
             "LEVEL": one_of("INFO WARN ERROR DEBUG FAIL PASS OK"),
             "VERB": one_of("GET POST PUT DELETE PATCH"),
-        }  # fmt: skip
+        }
 
     def fill(self, templates: list[str]) -> str:
         return re.sub(r"\{(\w+)\}", lambda match: self.fields[match[1]](), self.rng.choice(templates))
 
     def code(self) -> str:
         if self.rng.random() < 0.07:
-            return self.rng.choice("} { }, }; }); ] ], ) ); )) }) * */ /** | ^ # // \"\"\" - > $ ... ; ~ + </> }} ]);".split())
+            return self.rng.choice(
+                [
+                    "}",
+                    "{",
+                    "},",
+                    "};",
+                    "});",
+                    "]",
+                    "],",
+                    ")",
+                    ");",
+                    "))",
+                    "})",
+                    "*",
+                    "*/",
+                    "/**",
+                    "|",
+                    "^",
+                    "#",
+                    "//",
+                    '"""',
+                    "-",
+                    ">",
+                    "$",
+                    "...",
+                    ";",
+                    "~",
+                    "+",
+                    "</>",
+                    "}}",
+                    "]);",
+                ]
+            )
         line = self.rng.choice(self.rng.choices(self.sources, [*SOURCE_SHARES.values(), 3])[0])
         return self.misspell(line) if self.rng.random() < 0.12 else line
 
     def misspell(self, line: str) -> str:
         """Swaps in look-alikes, so that the reader trusts a clear shape over a likely word."""
         groups = [next((group for group in CONFUSABLE if char in group), char) for char in line]
-        return "".join(self.rng.choice(group) if self.rng.random() < 0.15 else char for char, group in zip(line, groups, strict=True))
+        return "".join(
+            self.rng.choice(group) if self.rng.random() < 0.15 else char
+            for char, group in zip(line, groups, strict=True)
+        )
 
     def scrambled(self) -> str:
         rng = self.rng
-        pools = (ALPHABET[1:95], string.punctuation, string.ascii_letters + string.digits, "".join(CONFUSABLE), "Il1O0o|")
+        pools = (
+            ALPHABET[1:95],
+            string.punctuation,
+            string.ascii_letters + string.digits,
+            "".join(CONFUSABLE),
+            "Il1O0o|",
+        )
         pool = rng.choices(pools, (4, 2, 3, 2, 0.5))[0]
         return " ".join(self.string_of(pool, 1, 10) for _ in range(rng.randint(1, 5)))
 

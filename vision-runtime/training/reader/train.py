@@ -88,11 +88,11 @@ def export(model: nn.Module) -> None:
 def train(root: Path, steps: int) -> None:
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    model = Reader(HEIGHT, len(ALPHABET) + 1).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model = Reader(HEIGHT, len(ALPHABET) + 1).to(memory_format=torch.channels_last)
     matrices = [each for each in model.parameters() if each.ndim == 4 and each.shape[1] > 1]
     others = [each for each in model.parameters() if all(each is not matrix for matrix in matrices)]
     optimisers = [Muon(matrices), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)]
-    parts = [model, *optimisers]
+    parts: list[nn.Module | torch.optim.Optimizer] = [model, *optimisers]
     checkpoint, done = root / "reader.pt", 0
     if checkpoint.exists():
         done, states = torch.load(checkpoint)
@@ -118,6 +118,8 @@ def train(root: Path, steps: int) -> None:
             torch.save((step, [part.state_dict() for part in parts]), checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             exact, seconds = exact_rows(model, held_out), time.monotonic() - started
-            print(f"step {step}: loss {total / REPORT_EVERY:.3f}, held-out rows {exact:.1%}, {seconds:.0f} s", flush=True)
+            print(
+                f"step {step}: loss {total / REPORT_EVERY:.3f}, held-out rows {exact:.1%}, {seconds:.0f} s", flush=True
+            )
             total = 0.0
     export(model)

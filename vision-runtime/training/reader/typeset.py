@@ -90,7 +90,9 @@ class Line:
             if cluster == "…" and not font.monospace:
                 letters = list("...")  # Pixels cannot tell them apart, and three dots are commoner.
             share = (self.x - left) / len(letters)
-            self.labels += [Label(classes_of(char), left + at * share, left + (at + 1) * share) for at, char in enumerate(letters)]
+            self.labels += [
+                Label(classes_of(char), left + at * share, left + (at + 1) * share) for at, char in enumerate(letters)
+            ]
 
     def gap(self, ems: float) -> None:
         self.labels.append(Label((SPACE,), self.x, self.x + ems * self.em))
@@ -135,7 +137,9 @@ class Line:
             top, bottom = rng.uniform(-1.05, -0.8), rng.uniform(0.1, 0.3)
             self.rectangle(self.x, top, self.x + width, bottom, self.contrast, rng.random() < 0.5)
         else:
-            noise = np.random.default_rng(rng.getrandbits(32)).random((rng.randint(2, 14), rng.randint(2, 14)), np.float32)
+            noise = np.random.default_rng(rng.getrandbits(32)).random(
+                (rng.randint(2, 14), rng.randint(2, 14)), np.float32
+            )
             height = round(em * rng.uniform(0.5, 1.5))
             scrap = cv2.resize(noise, (round(width * OVERSAMPLE), height), interpolation=cv2.INTER_CUBIC)
             scrap = np.clip((scrap - rng.uniform(0, 0.5)) * rng.uniform(1, 5), 0, 1).astype(np.float32)
@@ -151,7 +155,9 @@ class Line:
         left, right = self.labels[first].left, rng.choice(self.labels[first:]).right
         if kind < 0.035 and len(self.labels) > 3:
             depth = rng.uniform(0.06, 0.2)
-            self.rectangle(self.start if right - left < 2 * em else left, depth, self.x, depth, rng.uniform(0.4, 1), True)
+            self.rectangle(
+                self.start if right - left < 2 * em else left, depth, self.x, depth, rng.uniform(0.4, 1), True
+            )
         elif kind < 0.06:
             xs = np.arange(left, right, 0.5)
             wave = rng.uniform(0.06, 0.11) * em * np.sin(xs * 2 * np.pi / (em * rng.uniform(0.3, 0.55)))
@@ -161,14 +167,18 @@ class Line:
             np.maximum(self.ink, layer * np.float32(rng.uniform(0.4, 1) / 255), out=self.ink)
         elif kind < 0.085:
             x = rng.choice((left, self.x)) - rng.random()
-            self.rectangle(x, -1.05, x + em * rng.uniform(0.05, 0.16), rng.uniform(0.28, 0.4), rng.uniform(0.6, 1.1), True)
+            self.rectangle(
+                x, -1.05, x + em * rng.uniform(0.05, 0.16), rng.uniform(0.28, 0.4), rng.uniform(0.6, 1.1), True
+            )
         elif kind < 0.11:
             x = rng.choice((self.start - em * rng.uniform(0, 0.7), self.x + em * rng.uniform(0.2, 0.7)))
             self.rectangle(x, -1.9, x, 1, rng.uniform(0.1, 0.8), True)
         elif kind < 0.135:
             self.rectangle(left, rng.uniform(-1.1, -0.85), right, rng.uniform(0.2, 0.4), rng.uniform(0.08, 0.45), True)
         elif kind < 0.155:
-            self.rectangle(left, -1.05, rng.choice((right, self.labels[first].right)), 0.32, rng.uniform(0.2, 0.7), False)
+            self.rectangle(
+                left, -1.05, rng.choice((right, self.labels[first].right)), 0.32, rng.uniform(0.2, 0.7), False
+            )
         elif kind < 0.175:
             depth = rng.choice((rng.uniform(-1.2, -0.9), rng.uniform(0.3, 0.5)))
             self.rectangle(0, depth, self.x + em, depth, rng.uniform(0.1, 0.9), True)
@@ -179,6 +189,20 @@ class Line:
             columns = slice(round(self.start - pad) * OVERSAMPLE, round(self.x + pad) * OVERSAMPLE)
             patch = self.ink[round(self.baseline - 0.95 * em) : round(self.baseline + 0.3 * em), columns]
             patch[:] = np.abs(rng.uniform(0.6, 1) - patch)
+
+    def clip(self) -> None:
+        """Cuts the line off, as the edge of a scrolled pane does. Past a point it is no longer text."""
+        legible = self.rng.random() < 0.6
+        if self.rng.random() < 0.6:
+            self.ink[round(self.baseline - self.em * (self.rng.uniform(-0.1, 0.08) if legible else 0.35)) :] = 0
+        else:
+            self.ink[: round(self.baseline - self.em * (self.rng.uniform(0.6, 0.75) if legible else 0.25))] = 0
+        if not legible:
+            words = [list(word) for gap, word in groupby(self.labels, lambda each: each.classes == (SPACE,)) if not gap]
+            self.labels = []
+            for word in words:
+                left, right = word[0].left, word[-1].right
+                self.labels += [Label((NOT_TEXT,), left, min(right, left + self.em)), Label((SPACE,), right, right)]
 
     def crowd(self, neighbour: Ink) -> None:
         """Lets the lines above and below reach into this one's strip."""

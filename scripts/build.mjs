@@ -16,7 +16,7 @@ const [{ metafile }] = await Promise.all([
     platform: 'node',
     target: 'node20',
     metafile: true,
-    external: ['sharp', 'heic-decode', 'exifr'],
+    external: ['sharp', 'heic-decode', 'exifr', 'undici'],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

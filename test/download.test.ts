@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { download } from '../vision-runtime/src/image/download.js';
-import { newVision, SAMPLE, SAMPLE_TEXT } from './support/harness.js';
+import { newVision, SAMPLE, SAMPLE_TEXT, serve } from './support/harness.js';
 
 const requested = [];
-const server = createServer((request, response) => {
+const base = await serve((request, response) => {
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
   requested.push(pathname);
   const flood = () => response.write(Buffer.alloc(1 << 20), (error) => error || flood());
@@ -15,11 +13,8 @@ const server = createServer((request, response) => {
   else if (pathname === '/huge') response.writeHead(200, { 'content-length': 9e9 }).write('x');
   else if (pathname === '/endless') flood();
   else if (pathname !== '/silent') response.writeHead(404).end();
-}).listen(0, '127.0.0.1');
-await once(server, 'listening');
-const { port } = server.address();
-const base = `http://127.0.0.1:${port}`;
-afterAll(() => server.close().closeAllConnections());
+});
+const { port } = new URL(base);
 
 const resolveTo = (address) => ({ timeoutMs: 5000, resolve: async () => [{ address, family: 4 }] });
 

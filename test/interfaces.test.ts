@@ -90,7 +90,7 @@ describe('the MCP server', () => {
     const status = (await call('status')).structuredContent;
     expect(status).toMatchObject({ loaded: true, requests: 3 });
     await client.close();
-    await expect.poll(async () => (await isRunning(pid)) || isRunning(status.pid)).toBe(false);
+    await expect.poll(async () => (await isRunning(pid)) || isRunning(status.pids[0])).toBe(false);
   });
 
   test("starts relative paths from the client's root", async () => {

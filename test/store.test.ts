@@ -9,7 +9,7 @@ test('a picture seen before gives the same evidence without Python, and a damage
   const first = await newVision({ cacheDir }).inspect({ path: SAMPLE });
   const later = newVision({ cacheDir });
   expect(await later.inspect({ path: SAMPLE })).toEqual(first);
-  expect((await later.status()).result.pid).toBeUndefined();
+  expect((await later.status()).result.pids).toEqual([]);
 
   const store = new Store(cacheDir).folder;
   for (const name of readdirSync(store)) {

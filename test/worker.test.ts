@@ -1,11 +1,12 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../vision-runtime/src/settings.js';
+import { READER } from '../vision-runtime/src/text/read.js';
 import { RuntimeClient } from '../vision-runtime/src/worker/client.js';
 import { Environment } from '../vision-runtime/src/worker/environment.js';
-import { cli, connect, folder, isRunning, newVision, SAMPLE, SAMPLE_TEXT, save } from './support/harness.js';
+import { cli, connect, folder, isRunning, newVision, SAMPLE, SAMPLE_TEXT, save, script } from './support/harness.js';
 
 const { python } = new Environment(readSettings());
 
@@ -15,20 +16,14 @@ function newClient(settings = {}) {
   return client;
 }
 
-function script(body) {
-  const path = save(`#!/bin/sh\n${body}\n`, 'program');
-  chmodSync(path, 0o755);
-  return path;
-}
-
-const longRead = { file: save(Buffer.alloc(24 * 1536 * 2000)), height: 24, widths: Array(2000).fill(1536) };
+const longRead = { ...READER, file: save(Buffer.alloc(24 * 1536 * 2000)), height: 24, widths: Array(2000).fill(1536) };
 
 describe('the worker', () => {
   test('loads and unloads in any order, in one process', async () => {
     const client = newClient();
     await client.request('unload', {});
     const { pid } = client;
-    await client.request('load', {});
+    await client.request('load', READER);
     expect((await client.request('status', {})).loaded).toEqual(['reader']);
     await client.request('unload', {});
     expect((await client.request('status', {})).loaded).toEqual([]);
@@ -62,7 +57,7 @@ describe('the worker', () => {
 
   test('a cancelled call ends, and the same worker carries on', async () => {
     const client = newClient();
-    await client.request('load', {});
+    await client.request('load', READER);
     const { pid } = client;
     await expect(client.request('read', longRead, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
       code: 'CANCELLED',
@@ -79,7 +74,7 @@ describe('the worker', () => {
   test('does not outlive a killed host', async () => {
     const host = await connect({ SK_VISION_STRUCTURED: '1' });
     await host.call('ocr', { path: SAMPLE });
-    const { pid } = (await host.call('status')).structuredContent;
+    const [pid] = (await host.call('status')).structuredContent.pids;
     expect(await isRunning(pid)).toBe(true);
     process.kill(host.pid, 'SIGKILL');
     await expect.poll(() => isRunning(pid), { timeout: 5000 }).toBe(false);

@@ -21,7 +21,8 @@ function program(session: Session): Command {
   command
     .command('setup')
     .description('Install the Python environment now, not on first use.')
-    .action(() => setup(session));
+    .option('--model', 'add the large downloads: the generative model, SAM and PP-OCR')
+    .action(({ model }) => setup(session, model));
   command
     .command('doctor')
     .description('Check each part, and name the remedy for any fault.')
@@ -29,7 +30,7 @@ function program(session: Session): Command {
   command
     .command('clean')
     .description('Remove stored images and results.')
-    .option('--all', 'remove the Python environments too')
+    .option('--all', 'remove the Python environments and downloaded models too')
     .action(({ all }) => clean(session, all));
   return command;
 }

@@ -2,8 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Session } from '../../vision-runtime/src/tools/session.js';
 import { toolEntries } from '../../vision-runtime/src/tools/table.js';
 import { jsonSchemaOf } from '../../vision-runtime/src/tools/tool.js';
-
-export const showProgress = (message: string): void => console.error(`sk-vision: ${message}`);
+import { showProgress } from './progress.js';
 
 /** One command for each tool, with a flag for each parameter. */
 export function addToolCommands(program: Command, session: Session): void {

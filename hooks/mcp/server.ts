@@ -14,6 +14,8 @@ import { publicName, toolEntries } from '../../vision-runtime/src/tools/table.js
 import { jsonSchemaOf } from '../../vision-runtime/src/tools/tool.js';
 
 const ROOTS_TIMEOUT_MS = 3000;
+/** Cursor and Codex give a call about a minute. */
+const MODEL_DEADLINE_MS = 40_000;
 
 /** The client's workspace, where relative paths start. */
 async function firstRoot(server: Server): Promise<string | undefined> {
@@ -67,6 +69,7 @@ export async function serveMcp(session: Session): Promise<void> {
         signal,
         onProgress,
         directory: await workspace,
+        deadlineMs: MODEL_DEADLINE_MS,
       });
       return { content: [{ type: 'text', text: evidence }], structuredContent: structured ? result : undefined };
     } catch (error) {
@@ -77,5 +80,5 @@ export async function serveMcp(session: Session): Promise<void> {
   const ended = new Promise((resolve) => process.stdin.once('end', resolve));
   await server.connect(new StdioServerTransport());
   await ended;
-  await server.close();
+  await Promise.all([server.close(), session.close()]);
 }

@@ -48,4 +48,18 @@ export function page(content, { background = '#fff', ...style } = {}) {
   return draw(width, Math.ceil(lines.length * size * 1.45) + 30, [text(content, 16, 12 + size, style)], background);
 }
 
+/** Lays a camera's noise over a drawing. */
+export async function photograph(drawing) {
+  const { data, info } = await sharp(await drawing)
+    .removeAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  let seed = 1;
+  const grainy = Uint8ClampedArray.from(data, (value) => {
+    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+    return value + (seed >>> 28) - 8;
+  });
+  return sharp(grainy, { raw: info }).jpeg({ quality: 92 }).toBuffer();
+}
+
 export const dataUrl = (bytes) => `data:image/png;base64,${bytes.toString('base64')}`;

@@ -1,4 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -23,6 +25,20 @@ export const folder = () => mkdtempSync(join(root, 'case-'));
 export function save(content, name = 'picture.png', place = folder()) {
   writeFileSync(join(place, name), content);
   return join(place, name);
+}
+
+export function script(body) {
+  const path = save(`#!/bin/sh\n${body}\n`, 'program');
+  chmodSync(path, 0o755);
+  return path;
+}
+
+/** A server on loopback, for the length of the test file. Returns its URL. */
+export async function serve(handle) {
+  const server = createServer(handle).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  closers.push(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
 }
 
 export function newVision(settings = {}) {

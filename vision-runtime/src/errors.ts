@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'NOT_AN_IMAGE'
   | 'IMAGE_TOO_LARGE'
   | 'FETCH_FAILED'
+  | 'EMPTY_RESULT'
   | 'PROVISION_FAILED'
   | 'DEPENDENCY_MISSING'
   | 'RUNTIME_UNAVAILABLE'
@@ -26,8 +27,9 @@ export class VisionError extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export const systemCodeOf = (error: unknown): string =>
-  error instanceof Error && 'code' in error ? String(error.code) : '';
+/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
+export const causeOf = (error: unknown): string =>
+  messageOf((error instanceof Error && error.cause) || error) || 'no connection';
 
 export const cancelled = (): VisionError =>
   new VisionError('CANCELLED', 'The call was cancelled. Call again to retry.');

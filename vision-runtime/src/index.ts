@@ -15,7 +15,9 @@ type Calls = {
 };
 
 export interface Vision extends Calls {
-  /** Ends the worker. A later call starts another. */
+  /** Frees the networks, and keeps the workers running. */
+  unload(): Promise<void>;
+  /** Ends the workers. A later call starts what it needs. */
   close(): Promise<void>;
 }
 
@@ -27,5 +29,5 @@ export function createVision(overrides: Partial<Settings> = {}): Vision {
     name,
     (input: unknown, options?: ToolOptions) => session.call(tool, input, options),
   ]);
-  return { ...Object.fromEntries(calls), close: () => session.runtime.close() };
+  return { ...Object.fromEntries(calls), close: () => session.close(), unload: () => session.workers.unload() };
 }

@@ -4,55 +4,66 @@ import json
 import os
 import sys
 import traceback
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from threading import Event, Lock
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
 from typing import Any
 
-from sk_vision_worker.methods import METHODS
+from sk_vision_worker.call import Call, Refusal
+from sk_vision_worker.methods import dispatch, uses_accelerator
 
 # Replies get a private copy of standard output; whatever a native library prints goes to standard error.
 replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
 os.dup2(2, 1)
 reply_lock = Lock()
-running: dict[int, Event] = {}
+running: dict[int, Call] = {}
 
 
 def send(message: dict[str, Any]) -> None:
-    line = json.dumps(message, separators=(",", ":"))
+    line = json.dumps(message, separators=(",", ":"), allow_nan=False)
     with reply_lock:
         print(line, file=replies, flush=True)
 
 
-def error_code(error: Exception) -> str:
-    if isinstance(error, CancelledError):
-        return "CANCELLED"
-    return "DEPENDENCY_MISSING" if isinstance(error, ImportError) else "RUNTIME_UNAVAILABLE"
+def describe(error: Exception) -> dict[str, str]:
+    if isinstance(error, Refusal):
+        return {"code": error.code, "message": str(error)}
+    traceback.print_exc()
+    cause = f"{type(error).__name__}: {str(error)[:400]}"
+    if isinstance(error, ImportError):
+        return {"code": "DEPENDENCY_MISSING", "message": cause}
+    out_of_memory = "memory" in cause.lower()
+    remedy = "Close other programs, or use a smaller model." if out_of_memory else 'Run "sk-vision doctor".'
+    return {"code": "RUNTIME_UNAVAILABLE", "message": f"{cause}. {remedy}"}
 
 
 def answer(request_id: int, method: str, params: dict[str, Any]) -> None:
     try:
-        send({"id": request_id, "result": METHODS[method](running[request_id], **params)})
+        send({"id": request_id, "result": dispatch(method, params, running[request_id])})
     except Exception as error:
-        traceback.print_exc()
-        send({"id": request_id, "error": {"code": error_code(error), "message": f"{type(error).__name__}: {error}"}})
+        send({"id": request_id, "error": describe(error)})
     finally:
         del running[request_id]
 
 
+def new_call(request_id: int) -> Call:
+    return Call(lambda message: send({"method": "progress", "params": {"request": request_id, "message": message}}))
+
+
 def serve() -> None:
-    pool = ThreadPoolExecutor(max_workers=8)
+    # Apple's GPU backend must stay on one thread, and two large models at once would only slow each other.
+    quick, heavy = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
     for line in sys.stdin.buffer:
         try:
             request = json.loads(line)
             method, params = request["method"], request.get("params", {})
             if method == "cancel":
-                running.get(params["id"], Event()).set()
+                running.get(params["id"], Call()).cancelled.set()
             elif method == "shutdown":
                 send({"id": request["id"], "result": None})
                 return
             else:
-                running[request["id"]] = Event()
-                pool.submit(answer, request["id"], method, params)
+                running[request["id"]] = new_call(request["id"])
+                (heavy if uses_accelerator(params) else quick).submit(answer, request["id"], method, params)
         except (ValueError, KeyError, TypeError) as error:
             print(f"ignored a bad request: {error!r}", file=sys.stderr)
 

@@ -1,49 +1,55 @@
-"""What the worker can be asked. Libraries are imported on first use, so that a missing one is a reply."""
+"""Routes a request to a network. Each network's module is imported on first use."""
 
+import gc
 import platform
-from collections.abc import Callable
-from threading import Event, Lock
-from typing import TYPE_CHECKING, Any
+import sys
+from importlib import import_module
+from threading import Lock
+from typing import Any
 
-if TYPE_CHECKING:
-    from sk_vision_worker.reader import Reader
+from sk_vision_worker.call import Call
 
-loaded: dict[str, "Reader"] = {}
-loading = Lock()
+ONNX_NETWORKS = {"reader": "reader", "text_detector": "text_detector", "text_recogniser": "text_recogniser"}
+TORCH_NETWORKS = {"moondream": "moondream.engine", "transformers": "image_text", "photon": "photon", "sam": "sam"}
 
-
-def reader() -> "Reader":
-    with loading:
-        if "reader" not in loaded:
-            from sk_vision_worker.reader import Reader
-
-            loaded["reader"] = Reader()
-        return loaded["reader"]
+loaded: dict[str, Any] = {}
+loading = {name: Lock() for name in ONNX_NETWORKS | TORCH_NETWORKS}
 
 
-def status(_: Event) -> dict[str, Any]:
+def uses_accelerator(params: dict[str, Any]) -> bool:
+    return "network" in params and params["network"] in TORCH_NETWORKS
+
+
+def load(network: str, source: str) -> Any:  # noqa: ANN401
+    with loading[network]:
+        if network not in loaded:
+            module = import_module(f"sk_vision_worker.{(ONNX_NETWORKS | TORCH_NETWORKS)[network]}")
+            loaded[network] = module.Network(source)
+        return loaded[network]
+
+
+def unload() -> None:
+    for network in list(loaded):
+        getattr(loaded.pop(network, None), "close", lambda: None)()
+    gc.collect()
+    if "torch" in sys.modules and sys.modules["torch"].accelerator.is_available():
+        sys.modules["torch"].accelerator.empty_cache()
+
+
+def status() -> dict[str, Any]:
     import psutil
 
     return {
         "loaded": list(loaded),
+        "device": next((network.device for network in list(loaded.values()) if network.device != "cpu"), "cpu"),
         "memoryBytes": psutil.Process().memory_info().rss,
         "python": platform.python_version(),
     }
 
 
-def load(_: Event) -> None:
-    reader()
-
-
-def unload(_: Event) -> None:
-    with loading:
-        loaded.clear()
-
-
-METHODS: dict[str, Callable[..., Any]] = {
-    "ping": lambda _: "pong",
-    "status": status,
-    "load": load,
-    "unload": unload,
-    "read": lambda cancelled, **params: reader().read(cancelled, **params),
-}
+def dispatch(method: str, params: dict[str, Any], call: Call) -> object:
+    if "network" not in params:
+        return {"ping": lambda: "pong", "status": status, "unload": unload}[method]()
+    call.checkpoint()
+    network = load(params.pop("network"), params.pop("source"))
+    return None if method == "load" else getattr(network, method)(call, **params)

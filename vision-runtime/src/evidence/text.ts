@@ -20,9 +20,10 @@ export interface ShownText {
   lines: ShownLine[];
   panes: { box: Box }[];
   uncertain: Doubt[];
+  note?: string;
 }
 
-export const formatBox = (box: Box): string => `[${box.join(',')}]`;
+export const formatBox = (box: number[]): string => `[${box.join(',')}]`;
 
 /** One entry for each line, with the heading or blank lines that come before it. */
 function layOut({ lines, panes }: ShownText): string[] {
@@ -46,7 +47,7 @@ function restNotice(rest: ShownLine[]): string {
 
 /** A picture's text for the model, cut to fit beside `reserved` other characters, with what was doubtful, unread or masked. */
 export function textEvidence(shown: ShownText, reserved = 0): string {
-  const entries = layOut(shown);
+  const entries = shown.lines.length > 0 ? layOut(shown) : ['No text found.'];
   let room = MAX_EVIDENCE_CHARACTERS - NOTES_ROOM - reserved;
   const overflow = entries.findIndex((entry) => {
     room -= entry.length + 1;
@@ -69,6 +70,7 @@ export function textEvidence(shown: ShownText, reserved = 0): string {
     ),
     doubts.length > MOST_DOUBTS && `  and ${doubts.length - MOST_DOUBTS} more; a smaller region lists them.`,
     scripts.size > 0 && `${UNREAD} stands for text in ${[...scripts].join(', or ')}.`,
+    shown.note,
     kept.some(({ text }) => text.includes(MASK)) &&
       `${MASK} stands for a key or password. Only the user can turn masking off, with SK_VISION_SHOW_SECRETS=1.`,
   ].filter(Boolean);

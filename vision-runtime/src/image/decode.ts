@@ -2,7 +2,7 @@ import type { Metadata, Sharp } from 'sharp';
 import { messageOf, VisionError } from '../errors.js';
 import { EXTRA_DECODERS, openWithSharp } from './formats.js';
 import { checkPixels } from './limits.js';
-import { heightOf, type Rect, widthOf } from './rect.js';
+import { heightOf, type Rect, shifted, widthOf } from './rect.js';
 import type { Source } from './source.js';
 
 /** Upright 8-bit sRGB, four bytes a pixel, with straight alpha. */
@@ -18,7 +18,10 @@ export interface Picture {
   height: number;
   format: string;
   header: Metadata;
-  pixels(region?: Rect): Promise<Pixels>;
+  /** Upright and in sRGB, for further steps. */
+  pipeline(): Sharp;
+  pixels(): Promise<Pixels>;
+  cropped(rect: Rect): Picture;
 }
 
 const FORMATS = 'PNG, JPEG, WebP, GIF, AVIF, TIFF, SVG, BMP, ICO or HEIC';
@@ -66,18 +69,25 @@ export async function openPicture(source: Source): Promise<Picture> {
     throw await notAnImage(source, error);
   };
   const { image, header, format } = await open(source).catch(fail);
-  const { width, height } = header.autoOrient;
-  checkPixels(width, height, source.name);
-  async function pixels(region?: Rect): Promise<Pixels> {
-    const part = image.clone();
-    if (region) part.extract({ left: region.x1, top: region.y1, width: widthOf(region), height: heightOf(region) });
-    const { data, info } = await part
-      .toColourspace('srgb')
-      .ensureAlpha()
-      .raw()
-      .toBuffer({ resolveWithObject: true })
-      .catch(fail);
-    return { width: info.width, height: info.height, data };
+  const whole = { x1: 0, y1: 0, x2: header.autoOrient.width, y2: header.autoOrient.height };
+  checkPixels(whole.x2, whole.y2, source.name);
+
+  function view(rect: Rect): Picture {
+    const [width, height] = [widthOf(rect), heightOf(rect)];
+    const pipeline = (): Sharp =>
+      (rect === whole
+        ? image.clone()
+        : image.clone().extract({ left: rect.x1, top: rect.y1, width, height })
+      ).toColourspace('srgb');
+    return {
+      width,
+      height,
+      format,
+      header,
+      pipeline,
+      pixels: async () => ({ width, height, data: await pipeline().ensureAlpha().raw().toBuffer().catch(fail) }),
+      cropped: (part) => view(shifted(part, rect.x1, rect.y1)),
+    };
   }
-  return { width, height, format, header, pixels };
+  return view(whole);
 }

@@ -5,6 +5,8 @@ export interface RawImage {
   width: number;
   height: number;
   data: Uint8Array | Uint8ClampedArray;
+  /** Four unless given. */
+  channels?: 1 | 3 | 4;
 }
 
 /** Loaded on first use, so that a host that never looks at a picture never loads an image library. */
@@ -13,7 +15,10 @@ export async function openWithSharp(input: Uint8Array | RawImage): Promise<Sharp
   sharp.cache(false);
   // The pixel limit is checked by the caller, with a better message. Mere warnings come from files that open anywhere.
   if (input instanceof Uint8Array) return sharp(input, { limitInputPixels: false, failOn: 'error', autoOrient: true });
-  return sharp(input.data, { limitInputPixels: false, raw: { width: input.width, height: input.height, channels: 4 } });
+  return sharp(input.data, {
+    limitInputPixels: false,
+    raw: { width: input.width, height: input.height, channels: input.channels ?? 4 },
+  });
 }
 
 async function decodeBmp(bytes: Buffer, name: string): Promise<RawImage> {

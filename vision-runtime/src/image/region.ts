@@ -3,6 +3,8 @@ import { clipped, type Rect } from './rect.js';
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
+export const looksLikeRegion = (text: string): boolean => /^[\s[(]*[-+.\d]+[\s,][-+.\de,\s]*[\])\s]*$/.test(text);
+
 /** Reads `x1,y1,x2,y2`, as 0-1 when no number exceeds 1 and as pixels otherwise, and clips it to the image. */
 export function parseRegion(given: string | number[], size: { width: number; height: number }): Rect {
   const parts = String(given)

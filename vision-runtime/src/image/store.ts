@@ -1,9 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { messageOf, VisionError } from '../errors.js';
 
-export const CACHE_MEGABYTES = 500;
+export const CACHE_MEGABYTES = 1000;
 /** A file this fresh may belong to a call in another process, so it is never dropped. */
 const IN_USE_MS = 10 * 60_000;
 const SWEEP_EVERY_BYTES = 20e6;
@@ -25,6 +26,25 @@ export class Store {
 
   async read(name: string): Promise<Buffer | undefined> {
     return (await this.touch(name)) ? readFile(join(this.folder, name)).catch(() => undefined) : undefined;
+  }
+
+  /** gzip's checksum turns a damaged entry into a miss. */
+  async readJson<T>(name: string): Promise<T | undefined> {
+    const entry = await this.read(name);
+    try {
+      return entry && JSON.parse(gunzipSync(entry).toString());
+    } catch {
+      return undefined;
+    }
+  }
+
+  async writeJson(name: string, value: unknown): Promise<void> {
+    await this.write(name, gzipSync(JSON.stringify(value), { level: 1 }));
+  }
+
+  /** A picture that a tool made, named by its content. Returns its path. */
+  writeOutput(png: Uint8Array): Promise<string> {
+    return this.write(`${contentHash(png)}.png`, png);
   }
 
   /** Marks a file as just used. False when it is not there. */

@@ -24,17 +24,6 @@ interface Labelled {
   owner: Int32Array;
 }
 
-function addRuns(runs: Runs, { width, levels }: Ink, x1: number, x2: number, y: number, floor: number): void {
-  const row = y * width;
-  const end = row + x2;
-  for (let at = row + x1; at < end; at++) {
-    if (levels[at] < floor) continue;
-    const start = at;
-    while (at < end && levels[at] >= floor) at++;
-    runs.add(start - row, at - row, y);
-  }
-}
-
 function label(runs: Runs): Labelled {
   runs.connect();
   const { x1, x2, y } = runs;
@@ -102,7 +91,7 @@ function wordBaseline(blob: Blob, { width, levels }: Ink): number {
 
 export function findBlobs(ink: Ink): Blob[] {
   const faint = new Runs();
-  for (let y = 0; y < ink.height; y++) addRuns(faint, ink, 0, ink.width, y, FLOOR);
+  for (let y = 0; y < ink.height; y++) faint.addAbove(FLOOR, ink.levels, ink.width, 0, ink.width, y);
   const loose = label(faint);
   const inverted = new Set(loose.blobs.filter((blob) => invertBlock(blob, ink)));
   const frames = eraseRules(loose, ink);
@@ -116,13 +105,14 @@ export function findBlobs(ink: Ink): Blob[] {
     // The gaps between an inverted blob's runs are ink now.
     const bridged =
       inverted.has(blob) && loose.owner[run + 1] === loose.owner[run] && faint.y[run + 1] === faint.y[run];
-    addRuns(
-      cores,
-      ink,
+    const end = bridged ? faint.x1[run + 1] : faint.x2[run];
+    cores.addAbove(
+      Math.max(FLOOR, Math.ceil(CORE * blob.peak)),
+      ink.levels,
+      ink.width,
       faint.x1[run],
-      bridged ? faint.x1[run + 1] : faint.x2[run],
+      end,
       faint.y[run],
-      Math.max(FLOOR, CORE * blob.peak),
     );
     if (cores.count > first && frames.has(blob)) inFrame.push(first);
   }

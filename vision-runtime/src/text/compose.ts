@@ -1,14 +1,14 @@
 import spec from '../../models/reader.json' with { type: 'json' };
 import { type Box, boundsOf, type Rect } from '../image/rect.js';
+import { quantile, splitWhere, sum } from '../statistics.js';
 import type { Character } from './decode.js';
-import { fitTo, type Grid } from './grid.js';
+import { beforeWide, fitTo, type Grid } from './grid.js';
 import { type NumberedRow, splitGutter } from './gutter.js';
 import type { Pane } from './panes.js';
 import { textOf } from './phrases.js';
 import type { Block, Doubt, Line } from './reading.js';
 import { charactersOf, type Row } from './rows.js';
 import { restoreScripts } from './scripts.js';
-import { quantile, splitWhere, sum } from './statistics.js';
 
 export const UNREAD = '[unread]';
 const FOREIGN = new RegExp(`[${spec.cjk}${spec.otherScript}]( ?[${spec.cjk}${spec.otherScript}])*`, 'gu');
@@ -22,7 +22,8 @@ export type Placer = (rect: Rect) => Box;
 
 function spaceOnGrid(row: Row, grid: Grid, margin: number): string {
   const characters = charactersOf(row.phrases);
-  const trusted = fitTo(grid, characters) > 0.7;
+  const onGrid = beforeWide(characters);
+  const trusted = fitTo(grid, onGrid) > 0.7;
   let text = ' '.repeat(Math.max(0, Math.round((characters[0].x - margin) / grid.cell)));
   for (const run of splitWhere(
     characters,
@@ -31,9 +32,9 @@ function spaceOnGrid(row: Row, grid: Grid, margin: number): string {
     const [first, last] = [run[0], run[run.length - 1]];
     const before = characters[characters.indexOf(first) - 1];
     const cells = before ? (first.x - before.x) / grid.cell : 1;
-    const wide = `${before?.text}${first.text}`.includes(spec.cjk);
+    const wide = characters.indexOf(first) >= onGrid.length;
     if (before && trusted && !wide && Math.abs(cells - 1.5) > 0.22) first.spaceBefore = cells > 1.5;
-    if (before && first.spaceBefore) text += ' '.repeat(Math.max(1, Math.round(cells) - 1));
+    if (before && first.spaceBefore) text += ' '.repeat(Math.max(1, Math.round(cells) - (wide ? 2 : 1)));
     text += first.text.repeat(run.length > 3 ? Math.round((last.x - first.x) / grid.cell) + 1 : run.length);
   }
   return text;

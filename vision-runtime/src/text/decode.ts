@@ -19,6 +19,11 @@ export interface Character {
   rivals: string[];
 }
 
+const WIDE = new RegExp(`^[\\u3000-\\u9fff\\uff00-\\uff60${spec.cjk}${spec.otherScript}]`);
+
+/** Such a character comes from another font, and keeps to no monospace column. */
+export const isWide = ({ text }: Character): boolean => WIDE.test(text);
+
 interface Spike {
   label: string;
   first: number;

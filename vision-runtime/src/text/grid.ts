@@ -1,6 +1,6 @@
-import type { Character } from './decode.js';
+import { median, sum } from '../statistics.js';
+import { type Character, isWide } from './decode.js';
 import type { Phrase } from './phrases.js';
-import { median, sum } from './statistics.js';
 
 /** The columns of a monospace font: column `n` is centred on `origin + n * cell`. */
 export interface Grid {
@@ -9,6 +9,12 @@ export interface Grid {
 }
 
 const FEWEST_CHARACTERS = 7;
+
+/** After a wide character, the rest of a line is off the grid. */
+export function beforeWide(characters: Character[]): Character[] {
+  const at = characters.findIndex(isWide);
+  return at < 0 ? characters : characters.slice(0, at);
+}
 
 /** The character width if the text is monospace, 0 if it is not, and undefined if it is too short to say. */
 export function fitCell(characters: Character[], ascent: number): number | undefined {
@@ -51,7 +57,7 @@ export function findGrid(phrases: Phrase[]): Grid | undefined {
   const guess = median(even.flatMap(({ cell = 0, characters }) => characters.map(() => cell)));
   const all = phrases
     .filter(({ cell }) => cell === undefined || Math.abs(cell / guess - 1) < 0.04)
-    .flatMap(({ characters }) => characters);
+    .flatMap(({ characters }) => beforeWide(characters));
   const stride = Math.ceil(all.length / 200);
   const xs = all.filter((_, at) => at % stride === 0).map(({ x }) => x);
   const columns = (Math.max(...xs) - Math.min(...xs)) / guess + 1;

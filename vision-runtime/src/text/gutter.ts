@@ -1,6 +1,6 @@
+import { median, shareOf } from '../statistics.js';
 import { textOf } from './phrases.js';
 import { type Row, toRow } from './rows.js';
-import { median, shareOf } from './statistics.js';
 
 export interface NumberedRow {
   /** Missing for an empty line of the file. */

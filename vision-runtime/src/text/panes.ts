@@ -1,11 +1,11 @@
 import { boundsOf, overlapX, type Rect } from '../image/rect.js';
+import { leastBy, median, quantile, shareOf, splitWhere, sum } from '../statistics.js';
 import type { Canvas } from './colour.js';
 import { findDividers } from './dividers.js';
-import { findGrid, fitTo, type Grid } from './grid.js';
+import { beforeWide, findGrid, fitTo, type Grid } from './grid.js';
 import { countsLines } from './gutter.js';
 import { type Phrase, textOf } from './phrases.js';
 import { charactersOf, findRows, onOneLine, type Row } from './rows.js';
-import { leastBy, median, quantile, shareOf, splitWhere, sum } from './statistics.js';
 
 /** Rows that are read top to bottom, on their own. */
 export interface Pane {
@@ -64,7 +64,7 @@ function sitsOn(grid: Grid, row: Row): boolean {
   const phrases = row.phrases.slice(
     /^\d/.test(row.phrases[0].characters[0].text) && row.phrases[0].characters.length <= 6 ? 1 : 0,
   );
-  const characters = charactersOf(phrases);
+  const characters = beforeWide(charactersOf(phrases));
   return (
     characters.length <= 3 ||
     fitTo(grid, characters) > 0.35 ||

@@ -1,10 +1,10 @@
 import spec from '../../models/reader.json' with { type: 'json' };
 import type { Rect } from '../image/rect.js';
+import { leastBy, shareOf, splitWhere, sum } from '../statistics.js';
 import type { ReadRow } from '../worker/protocol.js';
-import { type Character, decodeStrip, doubtsOf } from './decode.js';
-import { fitCell } from './grid.js';
+import { type Character, decodeStrip, doubtsOf, isWide } from './decode.js';
+import { beforeWide, fitCell } from './grid.js';
 import type { Frame, Segment } from './segments.js';
-import { leastBy, shareOf, splitWhere, sum } from './statistics.js';
 import type { Strip } from './strips.js';
 
 /** Words that stand close together on one line: the unit that layout arranges. */
@@ -14,7 +14,8 @@ export interface Phrase extends Rect, Frame {
   cell?: number;
 }
 
-interface Attempt {
+/** What was read in one strip. */
+export interface Attempt {
   strip: Strip;
   characters: Character[];
 }
@@ -44,18 +45,20 @@ function isNoise(characters: Character[]): boolean {
   return meanConfidence(characters) < (characters.length <= 2 && maybeIcon > 0 ? 0.8 : 0.6);
 }
 
-function toPhrases({ strip, characters }: Attempt): Phrase[] {
+export function toPhrases({ strip, characters }: Attempt): Phrase[] {
   const { baseline, ascent, segment } = strip;
   const legible = characters.filter((character, at) => {
     if (characters[at - 1]?.text === spec.notText) character.spaceBefore = true;
     return character.text !== spec.notText;
   });
-  const cell = fitCell(legible, ascent);
+  const cell = fitCell(beforeWide(legible), ascent);
   // A leading number stands apart even after one space, since it may belong to a gutter.
   const parts = splitWhere(
     legible,
     ({ x, spaceBefore }, part) =>
-      spaceBefore && (x - part[part.length - 1].x > WIDE_GAP * ascent || (cell !== 0 && /^\d+$/.test(textOf(part)))),
+      spaceBefore &&
+      (x - part[part.length - 1].x > (WIDE_GAP + (isWide(part[part.length - 1]) ? 0.5 : 0)) * ascent ||
+        (cell !== 0 && /^\d+$/.test(textOf(part)))),
   );
   return parts
     .filter((part) => !isNoise(part))
@@ -77,14 +80,15 @@ function toPhrases({ strip, characters }: Attempt): Phrase[] {
     });
 }
 
-export function readPhrases(strips: Strip[], rows: ReadRow[]): Phrase[] {
+/** The best reading of each segment. */
+export function bestAttempts(strips: Strip[], rows: ReadRow[]): Attempt[] {
   const doubts = rows.map(doubtsOf);
   const attempts = new Map<Segment, Attempt[]>();
   for (const strip of strips) {
     const characters = decodeStrip(strip, rows[strip.row].best, doubts[strip.row]);
     attempts.set(strip.segment, [...(attempts.get(strip.segment) ?? []), { strip, characters }]);
   }
-  return [...attempts.values()].flatMap((tries) =>
-    toPhrases(leastBy(tries, (attempt) => -merit(attempt, tries.indexOf(attempt))) ?? tries[0]),
+  return [...attempts.values()].map(
+    (tries) => leastBy(tries, (attempt) => -merit(attempt, tries.indexOf(attempt))) ?? tries[0],
   );
 }

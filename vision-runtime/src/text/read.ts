@@ -1,33 +1,63 @@
 import spec from '../../models/reader.json' with { type: 'json' };
-import type { CallOptions } from '../call.js';
 import type { Picture } from '../image/decode.js';
 import { clipped, type Rect, shifted, toBox } from '../image/rect.js';
-import type { Store } from '../image/store.js';
-import type { RuntimeClient } from '../worker/client.js';
+import { attempt, type Missing, type ModelOptions } from '../model/pending.js';
+import { packagePath } from '../package.js';
+import { sum } from '../statistics.js';
+import type { Network } from '../worker/protocol.js';
 import { findBlobs } from './blobs.js';
-import { toCanvas } from './colour.js';
+import { holdsCjk, readCjk } from './cjk.js';
+import { type Canvas, toCanvas } from './colour.js';
 import { compose, type Placer } from './compose.js';
 import { measureInk } from './ink.js';
+import type { TextContext } from './paddle.js';
 import { findPanes } from './panes.js';
-import { readPhrases } from './phrases.js';
+import { isGrainy, readPhoto } from './photo.js';
+import { type Attempt, bestAttempts, type Phrase, toPhrases } from './phrases.js';
 import type { Reading } from './reading.js';
 import { findSegments } from './segments.js';
 import { joinStacks } from './stacks.js';
 import { drawSheet } from './strips.js';
 
-export interface ReadContext extends CallOptions {
-  runtime: RuntimeClient;
-  store: Store;
+export const READER: Network = { network: 'reader', source: packagePath('vision-runtime', 'models') };
+
+/** A grainy picture with this much sure text is a screen all the same, such as a terminal over a wallpaper. */
+const SCREENFUL = 120;
+
+export interface Screen {
+  reading: Reading;
+  photo: boolean;
+  /** Why PP-OCR, which this picture needed, did not read it. */
+  missing?: Missing;
 }
 
-export async function readText(picture: Picture, region: Rect | undefined, context: ReadContext): Promise<Reading> {
-  const canvas = toCanvas(await picture.pixels(region));
+async function readSegments(canvas: Canvas, context: TextContext): Promise<Attempt[]> {
   const ink = measureInk(canvas);
   const { strips, widths, bytes } = drawSheet(joinStacks(findSegments(findBlobs(ink), ink)), ink);
   if (strips.length === 0) return [];
   const rows = await context.store.withScratchFile(bytes, (file) =>
-    context.runtime.request('read', { file, height: spec.height, widths }, context),
+    context.workers.light.request('read', { ...READER, file, height: spec.height, widths }, context),
   );
+  return bestAttempts(strips, rows);
+}
+
+const isSureWording = ({ characters }: Phrase): boolean =>
+  characters.filter(({ text }) => /[\p{L}\d]/u.test(text)).length > 3 &&
+  characters.every(({ confidence }) => confidence > 0.8);
+
+export async function readText(
+  picture: Picture,
+  region: Rect | undefined,
+  context: TextContext & ModelOptions,
+): Promise<Screen> {
+  const canvas = toCanvas(await (region ? picture.cropped(region) : picture).pixels());
+  const attempts = await readSegments(canvas, context);
+  const sure = isGrainy(canvas) ? attempts.flatMap(toPhrases).filter(isSureWording) : undefined;
+  const photo = sure !== undefined && sum(sure.map(({ characters }) => characters.length)) < SCREENFUL;
+  const { value, missing } = photo
+    ? await attempt((options) => readPhoto(canvas, { ...context, ...options }), context)
+    : await attempt((options) => readCjk(attempts.filter(holdsCjk), canvas, { ...context, ...options }), context);
+  const phrases = photo ? (value ?? sure) : attempts.flatMap(toPhrases);
   const place: Placer = (rect) => toBox(shifted(clipped(rect, canvas), region?.x1 ?? 0, region?.y1 ?? 0));
-  return findPanes(readPhrases(strips, rows), canvas).map((pane) => compose(pane, place));
+  return { reading: findPanes(phrases, canvas).map((pane) => compose(pane, place)), photo, missing };
 }

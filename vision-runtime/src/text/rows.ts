@@ -1,8 +1,8 @@
 import { boundsOf, type Rect } from '../image/rect.js';
+import { leastBy, splitWhere } from '../statistics.js';
 import type { Character } from './decode.js';
 import type { Phrase } from './phrases.js';
 import type { Frame } from './segments.js';
-import { leastBy, splitWhere } from './statistics.js';
 
 /** Phrases side by side, left to right. */
 export interface Row extends Rect, Frame {

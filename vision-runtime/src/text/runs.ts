@@ -21,6 +21,18 @@ export class Runs {
     return this.count++;
   }
 
+  /** Adds the runs of one row of a byte map, between `x1` and `x2`, whose level reaches `floor`. */
+  addAbove(floor: number, levels: Uint8Array, width: number, x1: number, x2: number, y: number): void {
+    const row = y * width;
+    const end = row + x2;
+    for (let at = row + x1; at < end; at++) {
+      if (levels[at] < floor) continue;
+      const start = at;
+      while (at < end && levels[at] >= floor) at++;
+      this.add(start - row, at - row, y);
+    }
+  }
+
   /** A region's root is its first run. */
   root(run: number): number {
     const { parent } = this;

@@ -1,6 +1,6 @@
 import spec from '../../models/reader.json' with { type: 'json' };
+import { splitWhere } from '../statistics.js';
 import type { Character } from './decode.js';
-import { splitWhere } from './statistics.js';
 
 type Script = keyof typeof spec.lookAlikes | 'latin';
 

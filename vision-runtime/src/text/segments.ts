@@ -10,10 +10,10 @@ import {
   type Rect,
   widthOf,
 } from '../image/rect.js';
+import { leastBy, median, quantile, splitWhere, sum } from '../statistics.js';
 import type { Blob } from './blobs.js';
 import { erase, type Ink } from './ink.js';
 import { indexOf } from './spatial.js';
-import { leastBy, median, quantile, splitWhere, sum } from './statistics.js';
 import { LARGEST_LETTER } from './surfaces.js';
 
 /** Where a line of text stands, and how far its capitals rise. */

@@ -33,7 +33,7 @@ export const ocr = defineTool({
   }),
   async run(input, context) {
     const image = await openImage(input, context);
-    const reading = await readScreen(
+    const screen = await readScreen(
       image,
       input.region ? parseRegion(input.region, image.picture) : undefined,
       context,
@@ -41,15 +41,15 @@ export const ocr = defineTool({
     const result = {
       ...image.summary,
       kind: input.kind,
-      ...textResult(input.kind === 'code' ? codeBlocks(reading) : reading),
+      ...textResult(input.kind === 'code' ? { ...screen, reading: codeBlocks(screen.reading) } : screen),
     };
     if (input.kind !== 'error') return result;
-    const problems = findProblems(reading);
+    const problems = findProblems(screen.reading);
     return { ...result, ...problems, text: [problemsText(problems), result.text].filter(Boolean).join('\n\n') };
   },
   evidence(result) {
-    if (result.lines.length === 0)
-      return `${imageLine(result)}\n${result.kind === 'code' ? 'No code found; kind "all" gives any other text.' : 'No text found.'}`;
+    if (result.lines.length === 0 && result.kind === 'code')
+      return `${imageLine(result)}\nNo code found; kind "all" gives any other text.`;
     const lead =
       result.kind === 'error' ? `${problemsText(result) || 'No error message recognised.'}\n\nAll text:\n` : '';
     return `${imageLine(result)}\n${lead}${textEvidence(result, lead.length)}`;

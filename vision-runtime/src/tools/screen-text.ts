@@ -1,16 +1,17 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { maskReading } from '../evidence/secrets.js';
 import type { Rect } from '../image/rect.js';
 import { contentHash } from '../image/store.js';
 import { buildFingerprint } from '../package.js';
-import { readText } from '../text/read.js';
-import { type Reading, readingText } from '../text/reading.js';
+import { READER, readText, type Screen } from '../text/read.js';
+import { readingText } from '../text/reading.js';
 import { boxOutput, type OpenImage } from './image-input.js';
 import type { ToolContext } from './tool.js';
 
 export const textOutput = z.object({
   text: z.string(),
+  /** Why some text was left unread. */
+  note: z.string().optional(),
   lines: z.array(
     z.object({
       text: z.string(),
@@ -27,34 +28,28 @@ export const textOutput = z.object({
 
 const FINGERPRINT = buildFingerprint();
 
-/** gzip's checksum turns a damaged entry into a miss. */
-function unpack(entry: Buffer | undefined): Reading | undefined {
-  try {
-    return entry && JSON.parse(gunzipSync(entry).toString());
-  } catch {
-    return undefined;
-  }
-}
-
 /** Reads a picture once, and masks its secrets on the way out. */
 export async function readScreen(
   { source, picture }: OpenImage,
   region: Rect | undefined,
   context: ToolContext,
-): Promise<Reading> {
+): Promise<Screen> {
   const name = `${contentHash(JSON.stringify([FINGERPRINT, source.hash, region]))}.text`;
-  let reading = unpack(await context.store.read(name));
-  if (!reading) {
-    context.runtime.warmUp();
-    reading = await readText(picture, region, context);
-    await context.store.write(name, gzipSync(JSON.stringify(reading), { level: 1 }));
+  let screen = await context.store.readJson<Screen>(name);
+  if (!screen) {
+    context.workers.light.warmUp(READER);
+    screen = await readText(picture, region, context);
+    if (!screen.missing) await context.store.writeJson(name, screen);
   }
-  return context.settings.showSecrets ? reading : maskReading(reading);
+  return context.settings.showSecrets ? screen : { ...screen, reading: maskReading(screen.reading) };
 }
 
-export function textResult(reading: Reading): z.output<typeof textOutput> {
+export function textResult({ reading, photo, missing }: Screen): z.output<typeof textOutput> {
   return {
     text: readingText(reading),
+    ...(missing && {
+      note: `${photo ? 'Lettering in photographs' : 'Chinese or Japanese'} needs PP-OCR, which is ${missing.state}: ${missing.note}`,
+    }),
     lines: reading.flatMap(({ lines }, pane) =>
       lines.filter(({ text }) => text).map(({ uncertain: _, ...line }) => ({ ...line, pane })),
     ),

@@ -1,11 +1,14 @@
+import { detect } from './detect.js';
 import { inspect } from './inspect.js';
 import { metadata } from './metadata.js';
 import { ocr } from './ocr.js';
+import { point } from './point.js';
+import { segment } from './segment.js';
 import { status } from './status.js';
 import type { Tool } from './tool.js';
 
 /** Every tool. The command, the MCP server, the library and the manual all derive from this. */
-export const tools = { inspect, ocr, metadata, status };
+export const tools = { inspect, ocr, detect, point, segment, metadata, status };
 
 export type ToolName = keyof typeof tools;
 

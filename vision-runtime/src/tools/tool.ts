@@ -1,15 +1,14 @@
 import * as z from 'zod';
-import type { CallOptions } from '../call.js';
 import { VisionError } from '../errors.js';
 import { wrap } from '../evidence/wrap.js';
-import type { Store } from '../image/store.js';
+import type { Models } from '../model/models.js';
+import type { ModelOptions } from '../model/pending.js';
 import type { Settings } from '../settings.js';
-import type { RuntimeClient } from '../worker/client.js';
+import type { TextContext } from '../text/paddle.js';
 
-export interface ToolContext extends CallOptions {
+export interface ToolContext extends TextContext, ModelOptions {
   settings: Settings;
-  runtime: RuntimeClient;
-  store: Store;
+  models: Models;
   /** Where relative paths start. */
   directory: string;
   /** Tool calls so far, this one included. */
@@ -44,6 +43,18 @@ const withoutNulls = (args: unknown): unknown =>
   typeof args === 'object'
     ? Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null))
     : (args ?? {});
+
+function parseIfJson(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** Also accepts the value as a JSON string, as a command line and some models give it. */
+export const jsonInput = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value: z.input<Schema> | string) => parseIfJson(value), schema);
 
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(
   definition: Definition<Input, Output>,

@@ -1,33 +1,75 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type CallOptions, untilCancelled } from '../call.js';
+import type { CallOptions } from '../call.js';
 import { messageOf, VisionError } from '../errors.js';
+import { Jobs } from '../job.js';
+import { withLock } from '../lock.js';
 import { packagePath } from '../package.js';
 import type { Settings } from '../settings.js';
+import { checkDisk } from './room.js';
 import { ensureUv, runStep, venvProgram } from './uv.js';
 
-// The pinned requirements have wheels for these.
-const PYTHON_VERSIONS = '>=3.10,<3.15';
-const REQUIREMENTS = packagePath('vision-runtime', 'python', 'requirements.txt');
+// `pythons` are the versions for which the pinned requirements have wheels. Each attempt is a list of uv flags.
+const KINDS = {
+  light: {
+    pythons: '>=3.10,<3.15',
+    contents: 'onnxruntime and numpy (about 40 MB)',
+    diskBytes: 2e8,
+    attempts: [['--require-hashes', '--no-deps']],
+  },
+  heavy: {
+    pythons: '>=3.11,<3.15',
+    contents: 'torch and transformers (about 300 MB, or 3 GB with CUDA)',
+    diskBytes: 2e9,
+    // PyTorch's own index has a build for each kind of machine. Where it cannot be reached, the default build serves.
+    attempts: [['--torch-backend', 'auto'], []],
+  },
+  photon: {
+    pythons: '>=3.10,<3.15',
+    contents: "Moondream's Photon engine (up to 4 GB)",
+    diskBytes: 8e9,
+    attempts: [[]],
+  },
+};
 
-/** The Python environment that the worker runs in. */
+export type EnvironmentKind = keyof typeof KINDS;
+
+const OURS = new RegExp(`^((${Object.keys(KINDS).join('|')})-[0-9a-f]{8}|uv-bootstrap)$`);
+
+/** Removes the environments of every release, and nothing else in their folder. */
+export async function removeEnvironments(venvDir: string): Promise<void> {
+  const names = existsSync(venvDir) ? await readdir(venvDir) : [];
+  for (const name of names.filter((each) => OURS.test(each))) await rm(join(venvDir, name), { recursive: true });
+}
+
+export const notAllowedToInstall = (what: string, command: string): VisionError =>
+  new VisionError(
+    'DEPENDENCY_MISSING',
+    `${what} is not set up, and SK_VISION_DISABLE_AUTO_PROVISION is set. Run "${command}".`,
+  );
+
+/** A Python environment that a worker runs in. */
 export class Environment {
   /** Named after the requirements, so that two releases never rebuild each other's environment. */
   private readonly folder: string;
   private readonly marker: string;
-  private readonly listeners = new Set<(message: string) => void>();
-  private building?: Promise<void>;
+  readonly builds = new Jobs<void>();
+  readonly requirements: string;
   readonly python: string;
-  /** The step under way, while it is being set up. */
-  step?: string;
+  readonly setupCommand: string;
 
-  constructor(private readonly settings: Settings) {
-    const pins = createHash('sha256').update(readFileSync(REQUIREMENTS)).digest('hex').slice(0, 8);
-    this.folder = join(settings.venvDir, `light-${pins}`);
+  constructor(
+    private readonly settings: Settings,
+    private readonly kind: EnvironmentKind = 'light',
+  ) {
+    this.requirements = packagePath('vision-runtime', 'python', `${kind}.txt`);
+    const pins = createHash('sha256').update(readFileSync(this.requirements)).digest('hex').slice(0, 8);
+    this.folder = join(settings.venvDir, `${kind}-${pins}`);
     this.marker = join(this.folder, 'complete');
     this.python = settings.python ?? venvProgram(this.folder, 'python');
+    this.setupCommand = kind === 'light' ? 'sk-vision setup' : 'sk-vision setup --model';
   }
 
   get ready(): boolean {
@@ -36,23 +78,13 @@ export class Environment {
 
   async ensure(options: CallOptions = {}): Promise<void> {
     if (this.ready) return;
-    if (!this.settings.autoProvision) {
-      const cause = 'The Python environment is not set up, and SK_VISION_DISABLE_AUTO_PROVISION is set.';
-      throw new VisionError('DEPENDENCY_MISSING', `${cause} Run "sk-vision setup".`);
-    }
+    if (!this.settings.autoProvision) throw notAllowedToInstall('The Python environment', this.setupCommand);
     await this.provision(options);
   }
 
   /** Builds the environment if it is missing. Callers share one build, which outlives a cancelled call. */
-  async provision({ signal, onProgress }: CallOptions = {}): Promise<void> {
-    if (this.ready) return;
-    const listener = (message: string): void => onProgress?.(message);
-    this.listeners.add(listener);
-    if (this.step) listener(this.step);
-    this.building ??= this.buildUnderLock().finally(() => {
-      this.building = this.step = undefined;
-    });
-    await untilCancelled(this.building, signal).finally(() => this.listeners.delete(listener));
+  async provision(options: CallOptions = {}): Promise<void> {
+    if (!this.ready) await this.builds.start(this.kind, (job) => this.buildUnderLock(job)).wait(options);
   }
 
   /** Marks a damaged environment, so that the next use rebuilds it. */
@@ -60,36 +92,10 @@ export class Environment {
     await rm(this.marker, { force: true });
   }
 
-  /** Removes the environments of every release, and nothing else in their folder. */
-  async removeAll(): Promise<void> {
-    const { venvDir } = this.settings;
-    const names = existsSync(venvDir) ? await readdir(venvDir) : [];
-    for (const name of names.filter((each) => /^(light-[0-9a-f]{8}|uv-bootstrap)$/.test(each)))
-      await rm(join(venvDir, name), { recursive: true });
-  }
-
-  private report(message: string): void {
-    this.step = message;
-    for (const listener of this.listeners) listener(message);
-  }
-
-  private async buildUnderLock(): Promise<void> {
-    const { venvDir } = this.settings;
-    this.report(`Setting up Python in ${venvDir} (first use only)`);
+  private async buildUnderLock(job: Required<CallOptions>): Promise<void> {
+    job.onProgress(`Setting up Python in ${this.settings.venvDir} (first use only)`);
     try {
-      await mkdir(venvDir, { recursive: true, mode: 0o700 });
-      const { default: lockfile } = await import('proper-lockfile');
-      const release = await lockfile.lock(venvDir, {
-        lockfilePath: join(venvDir, 'setup.lock'),
-        retries: { retries: 3600, factor: 1, minTimeout: 250 },
-        // A laptop that slept through the lock's refresh must not crash its host.
-        onCompromised: () => {},
-      });
-      try {
-        if (!this.ready) await this.build();
-      } finally {
-        await release().catch(() => {});
-      }
+      await withLock(this.folder, async () => this.ready || this.build(job));
     } catch (error) {
       if (error instanceof VisionError) throw error;
       throw new VisionError(
@@ -99,29 +105,22 @@ export class Environment {
     }
   }
 
-  private async build(): Promise<void> {
+  private async build({ onProgress, signal }: Required<CallOptions>): Promise<void> {
     const { venvDir } = this.settings;
-    const uv = await ensureUv(this.settings, (message) => this.report(message));
+    const { pythons, contents, diskBytes, attempts } = KINDS[this.kind];
+    await checkDisk(venvDir, diskBytes, 'The Python environment', 'SK_VISION_VENV_DIR');
+    const uv = await withLock(join(venvDir, 'uv-bootstrap'), () => ensureUv(this.settings, onProgress));
+    const step = (args: string[], remedy: string): Promise<void> =>
+      runStep(uv, args, venvDir, `${remedy}, then run "${this.setupCommand}"`, signal);
     await rm(this.folder, { recursive: true, force: true });
-    const create = ['venv', '--no-project', '--python', PYTHON_VERSIONS, this.folder];
-    await runStep(uv, create, venvDir, `Install Python ${PYTHON_VERSIONS}, then run "sk-vision setup"`);
-    this.report('Installing onnxruntime and numpy (about 40 MB)');
-    const install = [
-      'pip',
-      'install',
-      '--python',
-      this.python,
-      '--require-hashes',
-      '--no-deps',
-      '--only-binary',
-      ':all:',
-    ];
-    await runStep(
-      uv,
-      [...install, '-r', REQUIREMENTS],
-      venvDir,
-      'Check the network and free disk space, then run "sk-vision setup"',
-    );
+    await step(['venv', '--no-project', '--python', pythons, this.folder], `Install Python ${pythons}`);
+    onProgress(`Installing ${contents}`);
+    const install = (flags: string[]): Promise<void> =>
+      step(
+        ['pip', 'install', '--python', this.python, '--only-binary', ':all:', ...flags, '-r', this.requirements],
+        'Check the network and free disk space',
+      );
+    await install(attempts[0]).catch((error) => (attempts[1] ? install(attempts[1]) : Promise.reject(error)));
     await writeFile(this.marker, '');
   }
 }

@@ -1,14 +1,14 @@
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
+import type { CallOptions } from '../call.js';
 import { cancelled, VisionError } from '../errors.js';
 import { packagePath } from '../package.js';
-import { reply } from './protocol.js';
+import { message } from './protocol.js';
 
 const WORKER_ENV = {
   ORT_DISABLE_TELEMETRY: '1',
-  // numpy only sorts here, and its thread pool is slow to start.
-  OPENBLAS_NUM_THREADS: '1',
+  HF_HUB_DISABLE_TELEMETRY: '1',
   PYTHONPATH: packagePath('vision-runtime', 'python'),
   PYTHONHOME: undefined,
   PYTHONUTF8: '1',
@@ -17,11 +17,13 @@ const WORKER_ENV = {
 interface Waiter {
   resolve: (result: unknown) => void;
   reject: (error: VisionError) => void;
+  timer: NodeJS.Timeout;
+  onProgress?: CallOptions['onProgress'];
 }
 
-function parseReply(line: string): ReturnType<typeof reply.safeParse>['data'] {
+function parseMessage(line: string): ReturnType<typeof message.safeParse>['data'] {
   try {
-    return reply.safeParse(JSON.parse(line)).data;
+    return message.safeParse(JSON.parse(line)).data;
   } catch {
     return undefined;
   }
@@ -36,22 +38,22 @@ export class WorkerProcess {
   readonly exited: Promise<void>;
   alive = true;
 
-  constructor(python: string, log: (line: string) => void) {
+  constructor(python: string, env: Record<string, string>, log: (line: string) => void) {
     this.child = execa(python, ['-m', 'sk_vision_worker'], {
       // `-m` imports from the working folder, which must not be the user's project.
       cwd: WORKER_ENV.PYTHONPATH,
-      env: WORKER_ENV,
+      env: { ...WORKER_ENV, ...env },
       buffer: false,
       reject: false,
       // The worker ends when its input closes, so the host's signal handling is left alone.
       cleanup: false,
     });
     createInterface({ input: this.child.stdout }).on('line', (line) => {
-      const message = parseReply(line);
-      if (!message) log(line);
-      else if ('error' in message)
-        this.waiting.get(message.id)?.reject(new VisionError(message.error.code, message.error.message));
-      else this.waiting.get(message.id)?.resolve(message.result);
+      const said = parseMessage(line);
+      if (!said) log(line);
+      else if ('params' in said) this.progress(said.params.request, said.params.message);
+      else if ('error' in said) this.waiting.get(said.id)?.reject(new VisionError(said.error.code, said.error.message));
+      else this.waiting.get(said.id)?.resolve(said.result);
     });
     createInterface({ input: this.child.stderr }).on('line', (line) => {
       this.lastWords = line.trim().slice(0, 300) || this.lastWords;
@@ -79,7 +81,7 @@ export class WorkerProcess {
     return this.waiting.size > 0;
   }
 
-  request(method: string, params: object, timeoutMs: number, signal?: AbortSignal): Promise<unknown> {
+  request(method: string, params: object, timeoutMs: number, { signal, onProgress }: CallOptions): Promise<unknown> {
     if (signal?.aborted) return Promise.reject(cancelled());
     const id = ++this.lastId;
     const abort = (): void => {
@@ -87,14 +89,14 @@ export class WorkerProcess {
       this.waiting.get(id)?.reject(cancelled());
     };
     const timer = setTimeout(() => {
-      const cause = `The worker gave no answer within ${timeoutMs / 1000} s and was stopped.`;
+      const cause = `The worker was silent for ${timeoutMs / 1000} s and was stopped.`;
       this.fail(
         new VisionError('PROVIDER_TIMEOUT', `${cause} Call again, with a smaller region if the picture is large.`),
       );
     }, timeoutMs);
     signal?.addEventListener('abort', abort);
     return new Promise((resolve, reject) => {
-      this.waiting.set(id, { resolve, reject });
+      this.waiting.set(id, { resolve, reject, timer, onProgress });
       this.send({ id, method, params });
     }).finally(() => {
       clearTimeout(timer);
@@ -116,6 +118,12 @@ export class WorkerProcess {
     this.send({ id: ++this.lastId, method: 'shutdown', params: {} });
     await this.exited;
     clearTimeout(timer);
+  }
+
+  /** A slow model is not a hung one: progress restarts the clock, for the requests queued behind it too. */
+  private progress(request: number, step: string): void {
+    for (const { timer } of this.waiting.values()) timer.refresh();
+    this.waiting.get(request)?.onProgress?.(step);
   }
 
   private send(message: object): void {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { VisionError } from '../errors.js';
+import { cancelled, VisionError } from '../errors.js';
 import type { Settings } from '../settings.js';
 
 const INSTALL_UV = 'Install uv (https://docs.astral.sh/uv/getting-started/installation/) or set SK_VISION_UV to it';
-const STEP_TIMEOUT_MS = 15 * 60_000;
+const STEP_TIMEOUT_MS = 120 * 60_000;
 
 export const venvProgram = (venv: string, name: string): string =>
   process.platform === 'win32' ? join(venv, 'Scripts', `${name}.exe`) : join(venv, 'bin', name);
@@ -16,7 +16,13 @@ async function firstThatRuns(programs: string[]): Promise<string | undefined> {
 }
 
 /** Runs one set-up command. A failure quotes the command's last words. */
-export async function runStep(program: string, args: string[], cwd: string, remedy: string): Promise<void> {
+export async function runStep(
+  program: string,
+  args: string[],
+  cwd: string,
+  remedy: string,
+  cancelSignal?: AbortSignal,
+): Promise<void> {
   // The system's certificates let uv through a company proxy. Older uv knows only the second name.
   const env = { UV_SYSTEM_CERTS: '1', UV_NATIVE_TLS: '1', NO_COLOR: '1' };
   const result = await execa(program, args, {
@@ -26,8 +32,10 @@ export async function runStep(program: string, args: string[], cwd: string, reme
     reject: false,
     stdin: 'ignore',
     timeout: STEP_TIMEOUT_MS,
+    cancelSignal,
   });
   if (!result.failed) return;
+  if (result.isCanceled) throw cancelled();
   const words = (result.all || result.shortMessage || '').split('\n').filter((line) => !/^(warning:|\s*$)/.test(line));
   throw new VisionError(
     'PROVISION_FAILED',

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../vision-runtime/src/settings.js';
-import { READER } from '../vision-runtime/src/text/read.js';
+import { READER } from '../vision-runtime/src/text/reader.js';
 import { RuntimeClient } from '../vision-runtime/src/worker/client.js';
 import { Environment } from '../vision-runtime/src/worker/environment.js';
 import { cli, connect, folder, isRunning, newVision, SAMPLE, SAMPLE_TEXT, save, script } from './support/harness.js';

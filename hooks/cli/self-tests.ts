@@ -2,7 +2,8 @@ import { VisionError } from '../../vision-runtime/src/errors.js';
 import { openPicture, type Picture } from '../../vision-runtime/src/image/decode.js';
 import { readSource } from '../../vision-runtime/src/image/source.js';
 import type { Engine } from '../../vision-runtime/src/model/engine.js';
-import { READER, readText } from '../../vision-runtime/src/text/read.js';
+import { readText } from '../../vision-runtime/src/text/read.js';
+import { READER } from '../../vision-runtime/src/text/reader.js';
 import { readingText } from '../../vision-runtime/src/text/reading.js';
 import type { ToolContext } from '../../vision-runtime/src/tools/tool.js';
 

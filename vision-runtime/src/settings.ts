@@ -21,6 +21,8 @@ export interface Settings {
   cacheDir: string;
   venvDir: string;
   showSecrets: boolean;
+  allowUpload: boolean;
+  yandexUrl: string;
   structured: boolean;
   debug: boolean;
   /** How long a worker or a server may stay silent. */
@@ -67,6 +69,8 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     autoProvision: !flag('DISABLE_AUTO_PROVISION'),
     cacheDir: resolve(text('CACHE_DIR') ?? home),
     venvDir: resolve(text('VENV_DIR') ?? join(home, 'venv')),
+    allowUpload: flag('ALLOW_UPLOAD'),
+    yandexUrl: 'https://yandex.com',
     showSecrets: flag('SHOW_SECRETS'),
     structured: flag('STRUCTURED'),
     debug: flag('DEBUG'),

@@ -27,7 +27,7 @@ NOT_FOR_LATIN = re.compile(
     r"Noto(?!Sans-|Serif-|SansMono|Mono|SansDisplay-)|Math|Smallcaps|Hairline|Thin|ExtraLight|Black|Heavy|Monoisome"
     r"|D050|Z003|Symbol|[Aa]wesome|material|debian-wine/.*/(?!tahoma)[^/]*$|wqy"
 )
-# Stand-ins for the fonts that most screens use.
+# Stand-ins for the fonts that most screens use. DejaVu counts most, since macOS's Menlo is drawn from it.
 COMMON = re.compile(
     r"inter|roboto|open-sans|liberation|noto|dejavu|firacode|jetbrains|cascadia|source-|ubuntu|inconsolata|hack|lato"
 )
@@ -111,7 +111,7 @@ class FontLibrary:
                 font = load(path)
                 families[path.relative_to(root / folder).parts[0], font.monospace].append(font)
         self.weighted = {
-            font: (3 if COMMON.search(name) else 1) * style_weight(font) / sum(map(style_weight, fonts))
+            font: (7 if "dejavu-core" in name else 3 if COMMON.search(name) else 1) * style_weight(font) / sum(map(style_weight, fonts))
             for (name, _), fonts in families.items()
             for font in fonts
         }

@@ -18,6 +18,8 @@ const PATTERNS = [
   new RegExp(String.raw`(?<![A-Za-z0-9])(?:${KNOWN_KEYS.join('|')})`, 'g'),
   new RegExp(String.raw`(?<=\b(?:Bearer|Basic) )(?=${TOKEN}*\d)${TOKEN}{16,}`, 'g'),
   /(?<=:\/\/[^\s:/@]*:)(?![${<])[^\s@/]{3,}(?=@)/g,
+  // A line from the middle of a private key, whose first and last lines are out of sight.
+  /(?<=^\s*)(?=\S*[A-Z])(?=\S*[a-z])[A-Za-z0-9+/]{60,76}(?=\s*$)/g,
   /(?<=hooks\.slack\.com\/services\/)\S+/g,
   // A value with digits in it after a telling name, but not the code that computes one.
   new RegExp(

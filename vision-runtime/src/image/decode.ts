@@ -3,7 +3,6 @@ import { messageOf, VisionError } from '../errors.js';
 import { EXTRA_DECODERS, openWithSharp } from './formats.js';
 import { checkPixels } from './limits.js';
 import { heightOf, type Rect, shifted, widthOf } from './rect.js';
-import type { Source } from './source.js';
 
 /** Upright 8-bit sRGB, four bytes a pixel, with straight alpha. */
 export interface Pixels {
@@ -24,6 +23,11 @@ export interface Picture {
   cropped(rect: Rect): Picture;
 }
 
+interface Named {
+  name: string;
+  bytes: Buffer;
+}
+
 const FORMATS = 'PNG, JPEG, WebP, GIF, AVIF, TIFF, SVG, BMP, ICO or HEIC';
 
 async function sniff(bytes: Buffer): Promise<{ ext: string; mime: string } | undefined> {
@@ -31,7 +35,7 @@ async function sniff(bytes: Buffer): Promise<{ ext: string; mime: string } | und
   return fileTypeFromBuffer(bytes).catch(() => undefined);
 }
 
-async function notAnImage({ name, bytes }: Source, error: unknown): Promise<VisionError> {
+async function notAnImage({ name, bytes }: Named, error: unknown): Promise<VisionError> {
   if (error instanceof VisionError) return error;
   const type = await sniff(bytes);
   const start = bytes.subarray(0, 1000).toString();
@@ -47,7 +51,7 @@ async function notAnImage({ name, bytes }: Source, error: unknown): Promise<Visi
   return new VisionError('NOT_AN_IMAGE', `${name} ${what}. Save or export the picture as ${FORMATS}.`);
 }
 
-async function open({ bytes, name }: Source): Promise<{ image: Sharp; header: Metadata; format: string }> {
+async function open({ bytes, name }: Named): Promise<{ image: Sharp; header: Metadata; format: string }> {
   let failure: unknown;
   try {
     const image = await openWithSharp(bytes);
@@ -64,7 +68,7 @@ async function open({ bytes, name }: Source): Promise<{ image: Sharp; header: Me
   return { image, header: await image.metadata(), format };
 }
 
-export async function openPicture(source: Source): Promise<Picture> {
+export async function openPicture(source: Named): Promise<Picture> {
   const fail = async (error: unknown): Promise<never> => {
     throw await notAnImage(source, error);
   };

@@ -10,9 +10,14 @@ export interface RawImage {
 }
 
 /** Loaded on first use, so that a host that never looks at a picture never loads an image library. */
-export async function openWithSharp(input: Uint8Array | RawImage): Promise<Sharp> {
+export async function loadSharp(): Promise<typeof import('sharp').default> {
   const { default: sharp } = await import('sharp');
   sharp.cache(false);
+  return sharp;
+}
+
+export async function openWithSharp(input: Uint8Array | RawImage): Promise<Sharp> {
+  const sharp = await loadSharp();
   // The pixel limit is checked by the caller, with a better message. Mere warnings come from files that open anywhere.
   if (input instanceof Uint8Array) return sharp(input, { limitInputPixels: false, failOn: 'error', autoOrient: true });
   return sharp(input.data, {

@@ -1,8 +1,8 @@
 import { areaOf, heightOf, type Rect, widthOf } from '../image/rect.js';
+import { Runs } from '../pixels/runs.js';
 import type { Ink } from './ink.js';
 import { invertBlock } from './inverse.js';
 import { RuleEraser } from './rules.js';
-import { Runs } from './runs.js';
 
 /** The faintest ink that counts. */
 const FLOOR = 11;

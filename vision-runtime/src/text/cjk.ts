@@ -1,7 +1,7 @@
 import spec from '../../models/reader.json' with { type: 'json' };
 import { heightOf, widthOf } from '../image/rect.js';
+import type { Canvas } from '../pixels/colour.js';
 import { leastBy, shareOf } from '../statistics.js';
-import type { Canvas } from './colour.js';
 import { type Character, isWide } from './decode.js';
 import { recognise, type TextContext } from './paddle.js';
 import type { Attempt } from './phrases.js';

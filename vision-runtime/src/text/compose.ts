@@ -64,6 +64,13 @@ function doubtsIn(row: Row, place: Placer): Doubt[] {
   });
 }
 
+const spelled = (text: string): string => text.replace(FOREIGN, UNREAD).normalize();
+
+export function plainText(characters: Character[]): string {
+  restoreScripts(characters);
+  return spelled(textOf(characters));
+}
+
 function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer): Line {
   const characters = charactersOf(row.phrases);
   restoreScripts(characters);
@@ -75,7 +82,7 @@ function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer)
       : undefined;
   const confidence = Math.exp(sum(characters.map((each) => Math.log(each.confidence))));
   return {
-    text: spaced.replace(FOREIGN, UNREAD).normalize(),
+    text: spelled(spaced),
     box: place(row),
     confidence: Math.round(100 * confidence) / 100,
     uncertain: doubtsIn(row, place),

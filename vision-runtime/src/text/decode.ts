@@ -5,6 +5,8 @@ import type { Strip } from './strips.js';
 /** Class 0 is the CTC blank. */
 const CHARACTERS = ['', ...spec.alphabet];
 const ACCENT = /\p{M}/u;
+/** No two of these fit within two steps of each other. */
+const BROAD = /[a-eghkmnopqsu-zA-HK-Z02-9@#$%&]/;
 /** A rival below this probability is not worth a reader's attention. */
 const WORTH_LISTING = 0.04;
 
@@ -48,7 +50,8 @@ function areOneCharacter(a: Spike, b: Spike): boolean {
     label === ' ' ? 'space' : ACCENT.test(label) ? 'accent' : 'letter',
   );
   const torn = Math.max(a.rivals.get(b.label) ?? 0, b.rivals.get(a.label) ?? 0) >= WORTH_LISTING;
-  return first === second && b.first - a.last === 1 && a.confidence + b.confidence < (torn ? 1.5 : 1.1);
+  const tooClose = (b.first + b.last - a.first - a.last) / 2 <= 2 && BROAD.test(a.label) && BROAD.test(b.label);
+  return tooClose || (first === second && b.first - a.last === 1 && a.confidence + b.confidence < (torn ? 1.5 : 1.1));
 }
 
 function likelier(a: Spike, b: Spike): Spike {

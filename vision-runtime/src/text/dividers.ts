@@ -1,5 +1,5 @@
 import type { Rect } from '../image/rect.js';
-import { type Canvas, distance } from './colour.js';
+import { type Canvas, distance } from '../pixels/colour.js';
 
 const SAMPLES = 24;
 const VISIBLE = 3;

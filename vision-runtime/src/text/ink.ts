@@ -1,5 +1,5 @@
 import { areaOf, clipped, padded, type Rect, widthOf } from '../image/rect.js';
-import { type Canvas, distance, distanceFromBlend } from './colour.js';
+import { type Canvas, distance, distanceFromBlend } from '../pixels/colour.js';
 import { findSurfaces, type Surface } from './surfaces.js';
 
 /** Each pixel's distance from the surface behind it: one map for light and dark text alike. */

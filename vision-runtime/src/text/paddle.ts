@@ -2,8 +2,8 @@ import type { CallOptions } from '../call.js';
 import type { Store } from '../image/store.js';
 import { type Repository, TEXT_DETECTOR, TEXT_RECOGNISER } from '../model/catalogue.js';
 import type { Installer, Kit } from '../model/installer.js';
+import type { Canvas } from '../pixels/colour.js';
 import type { Workers } from '../worker/workers.js';
-import type { Canvas } from './colour.js';
 import type { Character } from './decode.js';
 
 const HEIGHT = 48;

@@ -1,6 +1,6 @@
 import { boundsOf, overlapX, type Rect } from '../image/rect.js';
+import type { Canvas } from '../pixels/colour.js';
 import { leastBy, median, quantile, shareOf, splitWhere, sum } from '../statistics.js';
-import type { Canvas } from './colour.js';
 import { findDividers } from './dividers.js';
 import { beforeWide, findGrid, fitTo, type Grid } from './grid.js';
 import { countsLines } from './gutter.js';

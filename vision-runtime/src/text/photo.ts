@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { openWithSharp } from '../image/formats.js';
 import { withRawImage } from '../model/raw-image.js';
+import { type Canvas, distance } from '../pixels/colour.js';
+import { Runs } from '../pixels/runs.js';
 import { sum } from '../statistics.js';
-import { type Canvas, distance } from './colour.js';
 import { paddleKit, type Ribbon, recognise, type TextContext } from './paddle.js';
 import type { Phrase } from './phrases.js';
-import { Runs } from './runs.js';
 
 const PATCH = 8;
 const LONGEST_SIDE = 1280;

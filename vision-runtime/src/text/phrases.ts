@@ -1,5 +1,5 @@
 import spec from '../../models/reader.json' with { type: 'json' };
-import type { Rect } from '../image/rect.js';
+import { heightOf, type Rect } from '../image/rect.js';
 import { leastBy, shareOf, splitWhere, sum } from '../statistics.js';
 import type { ReadRow } from '../worker/protocol.js';
 import { type Character, decodeStrip, doubtsOf, isWide } from './decode.js';
@@ -30,11 +30,13 @@ const meanConfidence = (characters: Character[]): number =>
   sum(characters.map((each) => each.confidence)) / (characters.length || 1);
 
 /** Of two frames, the right one reads with more confidence; the first wins a close call. */
-function merit({ characters }: Attempt, rank: number): number {
+function merit({ characters, strip }: Attempt, rank: number): number {
   const legible = characters.filter(({ text }) => text !== spec.notText);
   const isWord = new Set(textOf(legible).match(/[\p{L}\d]/gu)).size > 1;
   const confidence = meanConfidence(characters);
-  return confidence - 0.12 * rank + (isWord && confidence > 0.95 ? 0.2 : 0) - (legible.length === 0 ? 0.05 : 0);
+  // Letters fill their frame. The reader can be sure of ones that are far too small, and wrong.
+  const dwarfed = /[\p{L}\d]/u.test(textOf(legible)) && heightOf(strip.segment) < (/[A-Z\dbdfhklgjpqy]/.test(textOf(legible)) ? 0.8 : 0.6) * strip.ascent;
+  return confidence - Number(dwarfed) - 0.12 * rank + (isWord && confidence > 0.95 ? 0.2 : 0) - (legible.length === 0 ? 0.05 : 0);
 }
 
 /** Icons and scraps of pictures that the reader did not recognise as such come out short and doubtful. */

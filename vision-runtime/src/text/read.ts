@@ -1,25 +1,16 @@
-import spec from '../../models/reader.json' with { type: 'json' };
 import type { Picture } from '../image/decode.js';
 import { clipped, type Rect, shifted, toBox } from '../image/rect.js';
 import { attempt, type Missing, type ModelOptions } from '../model/pending.js';
-import { packagePath } from '../package.js';
+import { canvasOf, flatten } from '../pixels/colour.js';
 import { sum } from '../statistics.js';
-import type { Network } from '../worker/protocol.js';
-import { findBlobs } from './blobs.js';
 import { holdsCjk, readCjk } from './cjk.js';
-import { type Canvas, toCanvas } from './colour.js';
 import { compose, type Placer } from './compose.js';
-import { measureInk } from './ink.js';
 import type { TextContext } from './paddle.js';
 import { findPanes } from './panes.js';
 import { isGrainy, readPhoto } from './photo.js';
-import { type Attempt, bestAttempts, type Phrase, toPhrases } from './phrases.js';
+import { type Phrase, toPhrases } from './phrases.js';
+import { findText, readSegments } from './reader.js';
 import type { Reading } from './reading.js';
-import { findSegments } from './segments.js';
-import { joinStacks } from './stacks.js';
-import { drawSheet } from './strips.js';
-
-export const READER: Network = { network: 'reader', source: packagePath('vision-runtime', 'models') };
 
 /** A grainy picture with this much sure text is a screen all the same, such as a terminal over a wallpaper. */
 const SCREENFUL = 120;
@@ -31,16 +22,6 @@ export interface Screen {
   missing?: Missing;
 }
 
-async function readSegments(canvas: Canvas, context: TextContext): Promise<Attempt[]> {
-  const ink = measureInk(canvas);
-  const { strips, widths, bytes } = drawSheet(joinStacks(findSegments(findBlobs(ink), ink)), ink);
-  if (strips.length === 0) return [];
-  const rows = await context.store.withScratchFile(bytes, (file) =>
-    context.workers.light.request('read', { ...READER, file, height: spec.height, widths }, context),
-  );
-  return bestAttempts(strips, rows);
-}
-
 const isSureWording = ({ characters }: Phrase): boolean =>
   characters.filter(({ text }) => /[\p{L}\d]/u.test(text)).length > 3 &&
   characters.every(({ confidence }) => confidence > 0.8);
@@ -50,8 +31,8 @@ export async function readText(
   region: Rect | undefined,
   context: TextContext & ModelOptions,
 ): Promise<Screen> {
-  const canvas = toCanvas(await (region ? picture.cropped(region) : picture).pixels());
-  const attempts = await readSegments(canvas, context);
+  const canvas = flatten(canvasOf(await (region ? picture.cropped(region) : picture).pixels()));
+  const attempts = await readSegments([findText(canvas)], context);
   const sure = isGrainy(canvas) ? attempts.flatMap(toPhrases).filter(isSureWording) : undefined;
   const photo = sure !== undefined && sum(sure.map(({ characters }) => characters.length)) < SCREENFUL;
   const { value, missing } = photo

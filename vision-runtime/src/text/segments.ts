@@ -26,6 +26,7 @@ export interface Frame {
 export interface Segment extends Rect {
   /** More than one when its own shape does not settle it; the reader then tries each. */
   frames: Frame[];
+  blobs: Blob[];
   peak: number;
 }
 
@@ -217,7 +218,7 @@ class SegmentFinder {
       .sort((a, b) => a.x1 - b.x1);
     const whole = mayGrow && standing.length > 0 ? ascentOf(standing) : ascent;
     if (whole > 1.1 * ascent) return this.gather({ ...box, blobs: members }, { baseline, ascent: whole });
-    return { x1: box.x1, y1: box.y1, x2: box.x2, y2: box.y2, frames: [{ baseline, ascent }], peak };
+    return { x1: box.x1, y1: box.y1, x2: box.x2, y2: box.y2, frames: [{ baseline, ascent }], blobs: members, peak };
   }
 
   /** The frame that the text around would give to a mark at `rect`: the same row's, or one a whole number of lines away. */

@@ -11,6 +11,7 @@ const MARGIN = 0.35;
 /** A segment under one of its frames, scaled to the reader's height. */
 export interface Strip extends Frame {
   segment: Segment;
+  ink: Ink;
   /** The picture's x at the strip's left edge. */
   left: number;
   /** Strip pixels per picture pixel. */
@@ -19,6 +20,11 @@ export interface Strip extends Frame {
   row: number;
   /** Where it starts in its row. */
   offset: number;
+}
+
+export interface FoundText {
+  ink: Ink;
+  segments: Segment[];
 }
 
 export interface Sheet {
@@ -42,8 +48,9 @@ function taps(centre: number, scale: number, limit: number): { first: number; we
   return { first, weights: weights.map((weight) => weight / total) };
 }
 
-function draw(strip: Strip, { width, height, levels }: Ink, bytes: Uint8Array, start: number, stride: number): void {
+function draw(strip: Strip, bytes: Uint8Array, start: number, stride: number): void {
   const { scale, left, segment } = strip;
+  const { width, height, levels } = strip.ink;
   const radius = Math.max(1, 0.85 / scale);
   const origin = Math.floor(left - radius - 1);
   const span = Math.ceil(strip.width / scale + 2 * radius + 4);
@@ -85,9 +92,10 @@ function draw(strip: Strip, { width, height, levels }: Ink, bytes: Uint8Array, s
 const roundUp = (value: number): number => 4 * Math.ceil(value / 4);
 
 /** Packs every segment's strips into rows for the reader. */
-export function drawSheet(segments: Segment[], ink: Ink): Sheet {
+export function drawSheet(found: FoundText[]): Sheet {
   const widths: number[] = [];
-  const strips = segments.flatMap((segment) =>
+  const all = found.flatMap(({ ink, segments }) => segments.map((segment) => ({ ink, segment })));
+  const strips = all.flatMap(({ ink, segment }) =>
     segment.frames.map(({ baseline, ascent }): Strip => {
       const scale = spec.ascent / ascent;
       const left = segment.x1 - MARGIN * ascent;
@@ -96,7 +104,7 @@ export function drawSheet(segments: Segment[], ink: Ink): Sheet {
       const offset = used === undefined || used + width > ROW_WIDTH ? 0 : used + GAP;
       const row = widths.length - (offset ? 1 : 0);
       widths[row] = offset + width;
-      return { segment, baseline, ascent, left, scale, width, row, offset };
+      return { segment, ink, baseline, ascent, left, scale, width, row, offset };
     }),
   );
   let size = 0;
@@ -105,6 +113,6 @@ export function drawSheet(segments: Segment[], ink: Ink): Sheet {
     return size - width * spec.height;
   });
   const bytes = new Uint8Array(size);
-  for (const strip of strips) draw(strip, ink, bytes, starts[strip.row] + strip.offset, widths[strip.row]);
+  for (const strip of strips) draw(strip, bytes, starts[strip.row] + strip.offset, widths[strip.row]);
   return { strips, widths, bytes };
 }

@@ -1,7 +1,7 @@
 import { areaOf, grow, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
+import { type Canvas, distance } from '../pixels/colour.js';
+import { Runs } from '../pixels/runs.js';
 import { sum } from '../statistics.js';
-import { type Canvas, distance } from './colour.js';
-import { Runs } from './runs.js';
 
 /** Steps this small are a gradient, a shadow or compression noise, not an edge. */
 const FLAT = 3;

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { openPicture, type Picture } from '../image/decode.js';
+import { type Box, type Rect, toBox } from '../image/rect.js';
+import { parseRegion } from '../image/region.js';
 import { keepForHandle, readSource, type Source } from '../image/source.js';
 import type { ToolContext } from './tool.js';
 
@@ -32,6 +34,19 @@ export async function openImage(input: { path?: string; image?: string }, contex
     summary: { handle: await keepForHandle(source, context.store), width: picture.width, height: picture.height },
   };
 }
+
+/** A region of an image, or all of it. */
+export function partOf({ picture }: OpenImage, region?: string): { picture: Picture; rect?: Rect; box: Box } {
+  if (!region) return { picture, box: [0, 0, picture.width, picture.height] };
+  const rect = parseRegion(region, picture);
+  return { picture: picture.cropped(rect), rect, box: toBox(rect) };
+}
+
+/** For a tool that makes a picture. The size is the new picture's, and the handle its source's. */
+export const madeOutput = { ...imageOutput, path: z.string() };
+
+export const madeLine = ({ handle, path, width, height }: z.infer<z.ZodObject<typeof madeOutput>>): string =>
+  `Image ${handle}\nSaved ${path}, ${width}x${height}`;
 
 export const imageLine = ({ handle, width, height }: OpenImage['summary']): string =>
   `Image ${handle}, ${width}x${height}`;

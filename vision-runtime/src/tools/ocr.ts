@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { textEvidence } from '../evidence/text.js';
-import { parseRegion } from '../image/region.js';
 import { codeBlocks } from '../text/code.js';
 import { findProblems, formatLocation, type Problems } from '../text/problems.js';
-import { imageInput, imageLine, imageOutput, openImage, regionInput } from './image-input.js';
+import { imageInput, imageLine, imageOutput, openImage, partOf, regionInput } from './image-input.js';
 import { readScreen, textOutput, textResult } from './screen-text.js';
 import { defineTool } from './tool.js';
 
@@ -33,11 +32,7 @@ export const ocr = defineTool({
   }),
   async run(input, context) {
     const image = await openImage(input, context);
-    const screen = await readScreen(
-      image,
-      input.region ? parseRegion(input.region, image.picture) : undefined,
-      context,
-    );
+    const screen = await readScreen(image, partOf(image, input.region).rect, context);
     const result = {
       ...image.summary,
       kind: input.kind,

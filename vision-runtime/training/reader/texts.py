@@ -6,6 +6,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from reader.alphabet import ALPHABET, classes_of
@@ -69,6 +70,9 @@ PS C:\\Users\\{Word}\\{word}> .\\{file} /{WORD}
 {tree} {file}
 {WORD}_{WORD}={base64}
 {word}/v{n}/{mixed} {n}{word} [{n}:] {hex}
+{ones}
+{ones}
+{word}/{ones}
 {name} {operator} {name} {operator} {n}
 ({name}) {operator} {name}[{n}] {operator} {name};
 """.strip().splitlines()
@@ -149,6 +153,9 @@ class Texts:
         self.dictionary = (root / "wamerican/usr/share/dict/american-english").read_text("utf-8").split()
         self.words = re.findall(r"\b[a-z]{2,12}\b", " ".join(self.english))
         self.names = sorted(set(re.findall(r"[A-Za-z_]\w{2,24}", " ".join(self.sources[0] + self.sources[3]))))
+        western = set(" ".join(chain(*(self.foreign[each] for each in ("de", "fr", "es", "pt_BR", "it", "da")))).split())
+        # Words by their accented letter, so that the rare letters are seen as often as the common ones.
+        self.rare_words = [words for char in "àâäåæçéèêëîïôöõøœùûüñßãáíóúÀÉÄÖÜ¡¿'«" if (words := sorted(w for w in western if char in w))]
         self.fields = self.field_makers()
 
     def string_of(self, characters: str, shortest: int, longest: int) -> str:
@@ -174,6 +181,7 @@ class Texts:
             "name": lambda: rng.choice(self.names),
             "n": lambda: str(rng.randrange(10 ** rng.choice((1, 2, 2, 3, 4)))),
             "letters": lambda: string_of(string.ascii_letters, 1, 3),
+            "ones": lambda: " ".join(string_of(word().lower() + "1l0O", 2, 6) + rng.choice("1111ll0") for _ in range(4)),
             "capitals": lambda: string_of(string.ascii_uppercase + "IIIOO", 2, 4),
             "mixed": lambda: re.sub(
                 "[ilo]", lambda match: rng.choice((match[0], "0" if match[0] == "o" else "1")), word()
@@ -266,7 +274,7 @@ class Texts:
             "".join(CONFUSABLE),
             "Il1O0o|",
         )
-        pool = rng.choices(pools, (4, 2, 3, 2, 0.5))[0]
+        pool = rng.choices(pools, (4, 2, 3, 1.5, 0.2))[0]
         return " ".join(self.string_of(pool, 1, 10) for _ in range(rng.randint(1, 5)))
 
     def interface(self) -> str:
@@ -295,4 +303,6 @@ class Texts:
 
     def foreign_maker(self, script: str) -> Callable[[], str]:
         lines = self.foreign[self.rng.choice(LANGUAGES[script].split())] or self.english
+        if script == "latin" and self.rng.random() < 0.4:
+            return lambda: " ".join(self.rng.choice(self.rng.choice(self.rare_words)) for _ in range(5))
         return lambda: self.rng.choices((str, str.upper), (12, 1))[0](self.rng.choice(lines))

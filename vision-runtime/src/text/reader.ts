@@ -1,0 +1,31 @@
+import spec from '../../models/reader.json' with { type: 'json' };
+import { packagePath } from '../package.js';
+import type { Canvas } from '../pixels/colour.js';
+import type { Network } from '../worker/protocol.js';
+import { findBlobs } from './blobs.js';
+import { measureInk } from './ink.js';
+import type { TextContext } from './paddle.js';
+import { type Attempt, bestAttempts } from './phrases.js';
+import { findSegments } from './segments.js';
+import { joinStacks } from './stacks.js';
+import { drawSheet, type FoundText } from './strips.js';
+import { readTwinsAlike } from './twins.js';
+
+export const READER: Network = { network: 'reader', source: packagePath('vision-runtime', 'models') };
+
+export function findText(canvas: Canvas): FoundText {
+  const ink = measureInk(canvas);
+  return { ink, segments: joinStacks(findSegments(findBlobs(ink), ink)) };
+}
+
+/** Runs the screen reader over the segments of one or more pictures. */
+export async function readSegments(found: FoundText[], context: TextContext): Promise<Attempt[]> {
+  const { strips, widths, bytes } = drawSheet(found);
+  if (strips.length === 0) return [];
+  const rows = await context.store.withScratchFile(bytes, (file) =>
+    context.workers.light.request('read', { ...READER, file, height: spec.height, widths }, context),
+  );
+  const attempts = bestAttempts(strips, rows);
+  readTwinsAlike(attempts);
+  return attempts;
+}

@@ -8,6 +8,8 @@ const TILE = 16;
 const FEWEST_NOISY_TILES = 12;
 /** What a lossy codec can do to a flat colour. */
 const FLAT_DRIFT = 3;
+/** About the size of a rounded corner. */
+const SPECK_PIXELS = 64;
 const NOISY_TOLERANCE = 24;
 
 interface Tile extends Rect {
@@ -16,6 +18,7 @@ interface Tile extends Rect {
   down: number;
   /** The largest change of a channel's mean. */
   drift: number;
+  lumaDrift: number;
   /** How far its colours lie from its first, in whichever picture is flatter. */
   contrast: number;
 }
@@ -40,7 +43,8 @@ function measureTile({ before, after }: Comparison, rect: Rect): Tile {
     }
   }
   const drift = Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)) / (widthOf(rect) * heightOf(rect));
-  return { ...rect, up, down, drift, contrast: Math.min(oldContrast, newContrast) };
+  const lumaDrift = Math.abs(0.3 * red + 0.59 * green + 0.11 * blue) / (widthOf(rect) * heightOf(rect));
+  return { ...rect, up, down, drift, lumaDrift, contrast: Math.min(oldContrast, newContrast) };
 }
 
 function changedTiles(comparison: Comparison): Tile[] {
@@ -57,22 +61,27 @@ function changedTiles(comparison: Comparison): Tile[] {
   });
 }
 
-/** Lossy compression leaves small errors of both signs wherever there is detail. If it shows, this unmarks them. */
-export function removeCompressionNoise(comparison: Comparison): boolean {
+/** Lossy compression leaves small errors of both signs wherever there is detail. If it shows, or a file is known to be `lossy`, this unmarks them. */
+export function removeCompressionNoise(comparison: Comparison, lossy: boolean): boolean {
   const tiles = changedTiles(comparison);
   const errorOf = ({ up, down }: Tile): number => Math.max(up, down);
   const detailed = tiles.filter(({ contrast }) => contrast > 30);
   const ringing = detailed.filter(
     (tile) =>
-      tile.up > 0 && tile.down > 0 && errorOf(tile) < 4 + 0.3 * tile.contrast && tile.drift < 2 + 0.03 * tile.contrast,
+      tile.up > 0 &&
+      tile.down > 0 &&
+      errorOf(tile) < 4 + 0.3 * tile.contrast &&
+      tile.lumaDrift < 2 + 0.02 * tile.contrast,
   );
-  if (ringing.length < Math.max(FEWEST_NOISY_TILES, 0.4 * detailed.length)) return false;
+  if (lossy ? tiles.length === 0 : ringing.length < Math.max(FEWEST_NOISY_TILES, 0.4 * detailed.length)) return false;
 
-  const worst = 4 + 1.6 * quantile(ringing.map(errorOf), 0.95);
+  const worst = 6 + 1.8 * (ringing.length > 0 ? quantile(ringing.map(errorOf), 0.95) : 0);
   const { before, after, mask } = comparison;
   for (const tile of tiles) {
-    const drifted = tile.drift > FLAT_DRIFT + 0.06 * tile.contrast;
-    const floor = Math.min(worst, 8 + worst * (tile.contrast / 40));
+    // Colour is stored at half size and coarsely, so it strays much further than brightness does.
+    const drifted =
+      tile.lumaDrift > FLAT_DRIFT + 0.04 * tile.contrast || tile.drift > 3 * FLAT_DRIFT + 0.25 * tile.contrast;
+    const floor = Math.min(worst, 10 + worst * (tile.contrast / 40));
     if (!drifted && errorOf(tile) <= floor) clearMask(comparison, tile);
     else {
       eachChanged(comparison, tile, (at) => {
@@ -87,18 +96,23 @@ export function removeCompressionNoise(comparison: Comparison): boolean {
   return true;
 }
 
-/** True when the edges in a region were only smoothed differently, some lighter and some darker. */
+/** True when the edges in a region were only smoothed differently, as two renderings of one page often are. */
 export function isAntiAliasing(comparison: Comparison, region: Region): boolean {
-  const { before, after } = comparison;
+  const { before, after, tolerance } = comparison;
   let [lighter, largest] = [0, 0];
   eachChanged(comparison, region, (at) => {
     largest = Math.max(largest, difference(before.colours[at], after.colours[at]));
     if (lumaOf(after.colours[at]) > lumaOf(before.colours[at])) lighter++;
   });
-  if (largest > 100 || Math.abs(lighter / region.pixels - 0.5) > 0.4) return false;
+  const isSpeck = region.pixels <= SPECK_PIXELS;
+  if (isSpeck && largest <= 2 * tolerance) return true;
+  const bothWays = Math.abs(lighter / region.pixels - 0.5) < 0.4;
+  if (largest > 100 || !(isSpeck || bothWays)) return false;
   const around = clipped(padded(region, 2), after);
-  const [first, second] = [before, after].map((canvas) => new Uint8Array(cropOf(canvas, around).colours.buffer));
+  const [first, second] = [before, after].map((canvas) => cropOf(canvas, around).colours);
+  if (isSpeck && first.some((colour) => difference(colour, first[0]) >= 3 * largest)) return true;
+  const [a, b] = [first, second].map(({ buffer }) => new Uint8Array(buffer));
   return (
-    pixelmatch(first, second, undefined, widthOf(around), heightOf(around), { threshold: 0 }) < 0.4 * region.pixels
+    bothWays && pixelmatch(a, b, undefined, widthOf(around), heightOf(around), { threshold: 0 }) < 0.4 * region.pixels
   );
 }

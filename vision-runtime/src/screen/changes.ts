@@ -5,8 +5,8 @@ import { findMoves, type Move, sourceOf } from '../pixels/motion.js';
 import { isAntiAliasing, removeCompressionNoise } from '../pixels/noise.js';
 import { sum } from '../statistics.js';
 import type { Change } from './change.js';
-import { classify, samePixels, sizeOf } from './classify.js';
-import { flowAxis, isAttached, overlaps, replay, wakeOf } from './replay.js';
+import { asMove, classify, sizeOf } from './classify.js';
+import { flowAxis, isAttached, overlaps, replay, trimmed, wakeOf } from './replay.js';
 
 export const MOST_CHANGES = 200;
 
@@ -30,13 +30,13 @@ function extended(canvas: Canvas, width: number, height: number): Canvas {
 }
 
 /** Whether anything in `rect` varies along `axis`. Borders that only run through it do not. */
-function hasContent({ colours, width, height }: Canvas, rect: Rect, axis: 'x' | 'y'): boolean {
+function hasContent({ colours, width, height }: Canvas, rect: Rect, axis: 'x' | 'y', least = 20): boolean {
   const { x1, y1, x2, y2 } = clipped(rect, { width, height });
   const back = axis === 'x' ? 1 : width;
   let steps = 0;
   for (let y = y1 + 1; y < y2; y++) {
     for (let at = y * width + x1 + 1; at < y * width + x2; at++)
-      if (difference(colours[at], colours[at - back]) > 12 && ++steps > 20) return true;
+      if (difference(colours[at], colours[at - back]) > 12 && ++steps > least) return true;
   }
   return false;
 }
@@ -47,17 +47,14 @@ const reachesEdge = (rect: Rect, axis: 'x' | 'y', { width, height }: Canvas): bo
 /** Letters that shifted within a reworded line, and the far end of a resized control, are not moves of their own. */
 function isRealMove(move: Move, { before, after }: Comparison, leftovers: Region[]): boolean {
   const axis = flowAxis(move);
-  const extent = axis && move[`${axis}2`] - move[`${axis}1`];
-  if (axis && extent && extent < 70 && isAttached(before, move, axis) && !hasContent(after, wakeOf(move, axis), axis))
-    return false;
-  if (heightOf(move) > 60) return true;
+  const breadth = axis === 'x' ? heightOf(move) : widthOf(move);
+  const isEnd = axis && !hasContent(after, move, axis, 3 * breadth + 150) && isAttached(before, move, axis);
+  if (isEnd && !hasContent(after, wakeOf(move, axis), axis)) return false;
+  if (heightOf(move) > 60 || (axis === 'y' && widthOf(move) > 100)) return true;
   const reach = Math.max(3, 0.45 * Math.min(heightOf(move), 24));
-  const inLine = [move, sourceOf(move)].map((rect) => padded(rect, reach, 0));
-  const runsOver =
-    axis === 'x' &&
-    hasContent(before, wakeOf(move, axis, true), axis) &&
-    isAttached(after, { ...move, ...shifted(move, move.dx, 0), dx: move.dx }, axis);
-  return !runsOver && !leftovers.some((region) => inLine.some((rect) => overlaps(rect, region)));
+  const block = trimmed(after, move);
+  const inLine = [block, shifted(block, -move.dx, -move.dy)].map((rect) => padded(rect, reach, 0));
+  return !leftovers.some((region) => inLine.some((rect) => overlaps(rect, region)));
 }
 
 /** What a reflow opened room for, or closed over. It takes the leftovers that it explains. */
@@ -67,7 +64,7 @@ function besideMove(move: Move, others: Move[], { before, after }: Comparison, l
   const changes: Change[] = [];
   const [wake, ahead] = [wakeOf(move, axis), wakeOf(move, axis, true)];
   const forward = move[`d${axis}`] > 0;
-  const room = padded(wake, axis === 'x' ? 60 : 2, axis === 'y' ? 60 : 2);
+  const room = axis === 'x' ? padded(wake, 60, 12) : padded(wake, after.width, 60);
   const arrivals = [...leftovers].filter((region) => overlaps(wake, region) && contains(room, region));
   for (const region of arrivals) leftovers.delete(region);
   // Content that scrolls in or out at the picture's far edge has not been added or removed.
@@ -76,23 +73,22 @@ function besideMove(move: Move, others: Move[], { before, after }: Comparison, l
   const covered =
     !others.some((other) => other !== move && overlaps(sourceOf(other), padded(ahead, -2))) &&
     hasContent(before, ahead, axis);
-  if (covered && !(forward && reachesEdge(ahead, axis, after)))
+  if (covered && !(forward && reachesEdge(shifted(ahead, move.dx, move.dy), axis, after)))
     changes.push({ kind: 'removed', rect: clipped(ahead, before) });
   return changes;
 }
 
 /** A plain shape that jumped shows as one removal and one addition. */
-function pairUp(changes: Change[], { before, after }: Comparison): Change[] {
+function pairUp(changes: Change[], comparison: Comparison): Change[] {
   const gone = new Set<Change>();
-  const paired = changes.map((change): Change => {
-    const twin =
-      change.kind === 'added' &&
-      changes.find(
-        (other) => other.kind === 'removed' && !gone.has(other) && samePixels(before, other.rect, after, change.rect),
-      );
-    if (!twin) return change;
-    gone.add(twin);
-    return { kind: 'moved', rect: change.rect, dx: change.rect.x1 - twin.rect.x1, dy: change.rect.y1 - twin.rect.y1 };
+  const paired = changes.flatMap((change) => {
+    for (const other of change.kind === 'added' ? changes : []) {
+      const move = other.kind === 'removed' && !gone.has(other) && asMove(comparison, other.rect, change.rect);
+      if (!move) continue;
+      gone.add(other);
+      return move;
+    }
+    return [change];
   });
   return paired.filter((change) => !gone.has(change));
 }
@@ -134,28 +130,33 @@ function explain(comparison: Comparison, regions: Region[], look: (before: Canva
   const leftovers = new Set(remaining);
   const flowed = moves.flatMap((move) => besideMove(move, moves, comparison, leftovers));
   const largest = [...leftovers].sort((a, b) => b.pixels - a.pixels);
-  const named = largest.slice(0, MOST_CHANGES).map((region): Change => {
-    const change = classify(residue, region);
-    const carrier = moves.find((move) => contains(move, region));
+  const carried = (change: Change): Change => {
+    const carrier = moves.find((move) => contains(move, change.rect));
     if (!carrier) return change;
     const earlier = shifted(change.earlier ?? change.rect, -carrier.dx, -carrier.dy);
     return { ...change, earlier, rect: change.kind === 'removed' ? earlier : change.rect };
-  });
+  };
+  const named = pairUp(
+    largest.slice(0, MOST_CHANGES).flatMap((region) => classify(residue, region)),
+    residue,
+  ).map(carried);
   const surplus: Change[] =
     largest.length > MOST_CHANGES ? [{ kind: 'changed', rect: boundsOf(largest.slice(MOST_CHANGES)) }] : [];
-  const moved = moves.map(({ dx, dy, ...rect }): Change => ({ kind: 'moved', rect, dx, dy }));
-  return [...distinct([...moved, ...flowed, ...pairUp(named, residue)]), ...surplus];
+  const moved = moves.map(
+    ({ dx, dy, ...rect }): Change => ({ kind: 'moved', rect: trimmed(comparison.after, rect), dx, dy }),
+  );
+  return [...distinct([...moved, ...flowed, ...named]), ...surplus];
 }
 
 /** Every difference between two pictures, named by its pixels, top to bottom. */
-export function findChanges(earlier: Canvas, later: Canvas, ignore: Rect[]): Changes {
+export function findChanges(earlier: Canvas, later: Canvas, ignore: Rect[], lossy: boolean): Changes {
   const [width, height] = [Math.max(earlier.width, later.width), Math.max(earlier.height, later.height)];
   const after = extended(later, width, height);
   const notes = new Set<string>();
   const look = (before: Canvas): Comparison => {
     const comparison = compare(before, after);
     for (const rect of ignore) clearMask(comparison, rect);
-    if (removeCompressionNoise(comparison)) notes.add('Compression noise was ignored.');
+    if (removeCompressionNoise(comparison, lossy)) notes.add('Compression noise was ignored.');
     return comparison;
   };
   const comparison = look(extended(earlier, width, height));

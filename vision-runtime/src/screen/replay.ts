@@ -1,4 +1,4 @@
-import { clipped, heightOf, overlapX, overlapY, type Rect, widthOf } from '../image/rect.js';
+import { clipped, heightOf, overlapX, overlapY, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, cropOf, difference } from '../pixels/colour.js';
 import { type Move, sourceOf } from '../pixels/motion.js';
 
@@ -16,20 +16,34 @@ export function wakeOf(move: Move, axis: 'x' | 'y', ahead = false): Rect {
   return { ...source, [start]: Math.min(source[side], move[side]), [end]: Math.max(source[side], move[side]) };
 }
 
-/** The line of pixels just behind a move: what a layout would stretch to fill its wake. */
-function lineBehind(canvas: Canvas, move: Move, axis: 'x' | 'y'): Int32Array {
+/** The line of pixels just behind a move, which a layout would stretch to fill its wake; or the one just ahead. */
+function lineBehind(canvas: Canvas, move: Move, axis: 'x' | 'y', ahead = false): Int32Array {
   const source = sourceOf(move);
-  const behind = move[`d${axis}`] > 0 ? source[`${axis}1`] - 1 : source[`${axis}2`];
+  const behind = move[`d${axis}`] > 0 !== ahead ? source[`${axis}1`] - 1 : source[`${axis}2`];
   const at = Math.max(0, Math.min(behind, (axis === 'x' ? canvas.width : canvas.height) - 1));
   return cropOf(canvas, { ...source, [`${axis}1`]: at, [`${axis}2`]: at + 1 }).colours;
 }
 
-/** True if borders or a fill run into the moved block from behind, so that it is the far part of something. */
+/** True if borders or a fill run into the moved block along `axis`, so that it is one end of something. */
 export function isAttached(canvas: Canvas, move: Move, axis: 'x' | 'y'): boolean {
-  const line = lineBehind(canvas, move, axis);
   const source = sourceOf(move);
   const beside = canvas.colours[Math.max(0, source.y1 - 1) * canvas.width + Math.max(0, source.x1 - 1)];
-  return line.some((colour) => difference(colour, beside) > 12);
+  return [false, true].some((ahead) =>
+    lineBehind(canvas, move, axis, ahead).some((colour) => difference(colour, beside) > 12),
+  );
+}
+
+/** A moved block less the plain background at its sides. */
+export function trimmed({ colours, width }: Canvas, block: Rect): Rect {
+  const rect = padded(block, 0);
+  const background = colours[Math.max(0, block.y1 - 1) * width + Math.max(0, block.x1 - 1)];
+  const isPlain = (line: Partial<Rect>): boolean =>
+    cropOf({ colours, width, height: 0 }, { ...rect, ...line }).colours.every((colour) => colour === background);
+  while (widthOf(rect) > 1 && isPlain({ x2: rect.x1 + 1 })) rect.x1++;
+  while (widthOf(rect) > 1 && isPlain({ x1: rect.x2 - 1 })) rect.x2--;
+  while (heightOf(rect) > 1 && isPlain({ y2: rect.y1 + 1 })) rect.y1++;
+  while (heightOf(rect) > 1 && isPlain({ y1: rect.y2 - 1 })) rect.y2--;
+  return rect;
 }
 
 export const overlaps = (a: Rect, b: Rect): boolean => overlapX(a, b) > 0 && overlapY(a, b) > 0;

@@ -1,4 +1,4 @@
-import { boundsOf, clipped, heightOf, overlapX, overlapY, padded, type Rect } from '../image/rect.js';
+import { boundsOf, clipped, heightOf, overlapX, overlapY, padded, type Rect, widthOf } from '../image/rect.js';
 import type { Canvas } from '../pixels/colour.js';
 import { type Glimpse, glimpse } from '../text/glimpse.js';
 import type { TextContext } from '../text/paddle.js';
@@ -18,7 +18,9 @@ function reworded(change: Change, was: Glimpse[], is: Glimpse[]): Change | undef
   if (!from || !to || from === to || heightOf(change.rect) > TALLEST_READ) return undefined;
   // Something new that only stands beside a line, such as an icon, can disturb its reading.
   const lettering = boundsOf([...was, ...is]);
-  const inLine = overlapY(lettering, change.rect) > 0.6 * heightOf(change.rect) && overlapX(lettering, change.rect) > 0;
+  const inLine =
+    overlapY(lettering, change.rect) > 0.6 * heightOf(change.rect) &&
+    overlapX(lettering, change.rect) > 0.7 * widthOf(change.rect);
   if (!inLine && (change.kind === 'added' || change.kind === 'removed')) return undefined;
   return { kind: 'text', rect: boundsOf(is), from, to };
 }

@@ -74,6 +74,10 @@ export function plainText(characters: Character[]): string {
 function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer): Line {
   const characters = charactersOf(row.phrases);
   restoreScripts(characters);
+  // A box's side would join the lines above and below, and be erased as a rule.
+  if (!characters.some(({ text }) => /[─-┼]/.test(text) && text !== '│')) {
+    for (const bar of characters.filter(({ text }) => text === '│')) Object.assign(bar, { text: '|', rivals: ['│'] });
+  }
   const spaced = grid ? spaceOnGrid(row, grid, margin) : spaceByGaps(row);
   const script = spaced.includes(spec.otherScript)
     ? 'a script that the reader lacks'

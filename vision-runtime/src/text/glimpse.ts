@@ -29,7 +29,7 @@ export async function glimpse(
     const touches = (other: Rect): boolean =>
       overlapX(other, wanted) > 0 && overlapY(other, wanted) > 0.4 * Math.min(heightOf(other), heightOf(wanted));
     const { ink, segments } = findText(flatten(cropOf(canvas, band)));
-    return { top: band.y1, touches, ink, segments: segments.filter(touches) };
+    return { canvas, top: band.y1, touches, ink, segments: segments.filter(touches) };
   });
   const attempts = await readSegments(
     bands.flatMap((band) => band ?? []),
@@ -43,6 +43,6 @@ export async function glimpse(
       .filter(band.touches);
     return findRows(phrases)
       .flatMap((row) => row.phrases)
-      .map((phrase) => ({ ...shifted(phrase, 0, band.top), text: plainText(phrase.characters) }));
+      .map((phrase) => ({ ...clipped(shifted(phrase, 0, band.top), band.canvas), text: plainText(phrase.characters) }));
   });
 }

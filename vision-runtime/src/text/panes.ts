@@ -1,6 +1,7 @@
 import { boundsOf, overlapX, type Rect } from '../image/rect.js';
 import type { Canvas } from '../pixels/colour.js';
-import { leastBy, median, quantile, shareOf, splitWhere, sum } from '../statistics.js';
+import { leastBy, median, shareOf, splitWhere, sum } from '../statistics.js';
+import type { Character } from './decode.js';
 import { findDividers } from './dividers.js';
 import { beforeWide, findGrid, fitTo, type Grid } from './grid.js';
 import { countsLines } from './gutter.js';
@@ -21,6 +22,9 @@ interface Band extends Rect {
 
 /** Outside monospace text, a row of nothing else is bits of borders and icons. */
 const STRAY_MARKS = /^[^\p{L}\p{N}\p{Co}\p{Sc}{}()[\]✓✗]*$/u;
+
+const isStray = (characters: Character[]): boolean =>
+  STRAY_MARKS.test(textOf(characters)) || characters.every(({ confidence }) => confidence < 0.7);
 
 function bandsOf(phrases: Phrase[], start: (phrase: Phrase) => number, end: (phrase: Phrase) => number): Band[] {
   let reach = Number.NEGATIVE_INFINITY;
@@ -49,10 +53,7 @@ function isTable(left: Phrase[], right: Phrase[]): boolean {
     return onOneLine(row, more[next], 0.3);
   });
   const isLong = (phrases: Phrase[]): boolean =>
-    quantile(
-      phrases.map(({ characters }) => characters.length),
-      0.7,
-    ) > 22;
+    median(phrases.flatMap(({ characters }) => characters.map(() => characters.length))) > 22;
   return aligned >= 0.75 && !(isLong(left) && isLong(right));
 }
 
@@ -118,7 +119,7 @@ class PaneCutter {
       for (const part of parts) this.cut(part);
       return;
     }
-    const kept = monospace ? rows : rows.filter((row) => !STRAY_MARKS.test(textOf(charactersOf(row.phrases))));
+    const kept = monospace ? rows : rows.filter((row) => !isStray(charactersOf(row.phrases)));
     if (kept.length > 0) this.panes.push({ rows: kept, grid: monospace ? grid : undefined });
   }
 

@@ -23,6 +23,9 @@ export interface Attempt {
 /** Centres this many ascents apart have more than one space between them. */
 const WIDE_GAP = 2.05;
 
+/** Code has lines of nothing else, so these get the benefit of the doubt. */
+const BRACKETS = /^[{}[\]()|;, ]+$/;
+
 export const textOf = (characters: Character[]): string =>
   characters.map(({ text, spaceBefore }, at) => (spaceBefore && at > 0 ? ` ${text}` : text)).join('');
 
@@ -32,15 +35,27 @@ const meanConfidence = (characters: Character[]): number =>
 /** Of two frames, the right one reads with more confidence; the first wins a close call. */
 function merit({ characters, strip }: Attempt, rank: number): number {
   const legible = characters.filter(({ text }) => text !== spec.notText);
-  const isWord = new Set(textOf(legible).match(/[\p{L}\d]/gu)).size > 1;
   const confidence = meanConfidence(characters);
   // Letters fill their frame. The reader can be sure of ones that are far too small, and wrong.
-  const dwarfed = /[\p{L}\d]/u.test(textOf(legible)) && heightOf(strip.segment) < (/[A-Z\dbdfhklgjpqy]/.test(textOf(legible)) ? 0.8 : 0.6) * strip.ascent;
-  return confidence - Number(dwarfed) - 0.12 * rank + (isWord && confidence > 0.95 ? 0.2 : 0) - (legible.length === 0 ? 0.05 : 0);
+  const tallest = Math.max(...strip.segment.blobs.map(heightOf));
+  const letters =
+    textOf(legible)
+      .match(/[\p{L}\d]/gu)
+      ?.join('') ?? '';
+  const dwarfed = letters !== '' && tallest < (/[A-Z\dbdfhklgjpqy]/.test(letters) ? 0.78 : 0.58) * strip.ascent;
+  const isWord = new Set(letters).size > 1;
+  return (
+    confidence -
+    Number(dwarfed) -
+    0.12 * rank +
+    (isWord && confidence > 0.9 ? 0.25 : 0) -
+    (legible.length === 0 ? 0.05 : 0)
+  );
 }
 
 /** Icons and scraps of pictures that the reader did not recognise as such come out short and doubtful. */
 function isNoise(characters: Character[]): boolean {
+  if (BRACKETS.test(textOf(characters))) return meanConfidence(characters) < 0.25;
   const foreign = shareOf(characters, ({ text }) => text === spec.cjk || text === spec.otherScript);
   if (foreign > 0.5) return characters.length < 2 || meanConfidence(characters) < 0.6;
   const maybeIcon = shareOf(characters, ({ rivals }) => rivals.includes(spec.notText));

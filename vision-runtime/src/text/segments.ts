@@ -93,10 +93,12 @@ function findSeeds(blobs: Blob[]): Seed[] {
 const letterCount = ({ blobs }: Seed): number =>
   sum(blobs.map((blob) => (isUpright(blob) ? 0.4 : Math.max(1, widthOf(blob) / heightOf(blob)))));
 
-/** Brackets and `|` hang below the baseline, so a segment of nothing else gives no frame to trust. */
-const isSolid = (seed: Seed): boolean =>
-  letterCount(seed) >= 3.5 &&
-  new Set(seed.blobs.map((blob) => Math.round((8 * blob.pixels) / seed.ascent ** 1.5))).size > 1;
+/** Roughly how many different characters these are, by how much ink each has. */
+const shapeCount = (blobs: Blob[], ascent: number): number =>
+  new Set(blobs.map((blob) => Math.round((8 * blob.pixels) / ascent ** 1.5))).size;
+
+/** A few blobs, or one mark repeated, give no frame to trust. */
+const isSolid = (seed: Seed): boolean => letterCount(seed) >= 3.5 && shapeCount(seed.blobs, seed.ascent) > 1;
 
 const bandOf = (rect: Rect, { baseline, ascent }: Frame): Rect => ({
   x1: rect.x1,
@@ -279,7 +281,11 @@ class SegmentFinder {
   private doubtSmallPrint(segment: Segment, solidNear: (area: Rect) => Segment[]): void {
     const { ascent } = segment.frames[0];
     const larger = solidNear(padded(segment, 0, 5 * ascent)).some(({ frames }) => frames[0].ascent > 1.4 * ascent);
-    const lender = larger && heightOf(segment) < 1.5 * ascent && this.borrowFrame(segment, solidNear, 1.4 * ascent);
+    const lender =
+      larger &&
+      shapeCount(segment.blobs, ascent) <= 4 &&
+      heightOf(segment) < 1.5 * ascent &&
+      this.borrowFrame(segment, solidNear, 1.4 * ascent);
     if (lender) segment.frames.unshift(lender.frame);
   }
 }

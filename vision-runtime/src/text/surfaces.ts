@@ -86,6 +86,16 @@ function isNotched(side: number[], outward: 1 | -1): boolean {
   return reach.some((x, row) => Math.min(Math.max(...reach.slice(0, row)), Math.max(...reach.slice(row))) - x > 1);
 }
 
+/** The middle of a bold `o` is a clear patch of what lies around it; a badge has the thin strokes of a digit there. */
+function seesThrough({ x1, y1, holes }: Outline, { width, colours }: Canvas): boolean {
+  const outside = colours[Math.max(0, y1 - 1) * width + Math.max(0, x1 - 1)];
+  const middle = ((holes.y1 + holes.y2) >> 1) * width + ((holes.x1 + holes.x2) >> 1);
+  return (
+    widthOf(holes) > 0.4 * heightOf(holes) &&
+    [-width, -1, 0, 1, width].every((step) => distance(colours[middle + step], outside) < 12)
+  );
+}
+
 /** Tells a surface from the flat inside of a bold letter, by its size or by its closed, boxy outline. */
 function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
   const { lefts, rights, filled, holes } = outline;
@@ -107,9 +117,7 @@ function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
   if (width > 1.5 * height) return area > 0.35 * enclosed ? surface : undefined;
   if (area < 0.55 * enclosed || heightOf(holes) < 0.2 * height) return undefined;
   if (square && closedBy(1)) return surface;
-  const holdsLetter =
-    heightOf(holes) > 0.35 * height &&
-    (hollow < 0.72 * areaOf(holes) || widthOf(holes) < 0.45 * heightOf(holes) || height < 24);
+  const holdsLetter = heightOf(holes) > 0.35 * height && !seesThrough(outline, canvas);
   const isBadge =
     width >= 0.95 * height &&
     area > 0.62 * enclosed &&

@@ -16,14 +16,18 @@ interface Sighting {
 function shapeOf({ width, levels }: Ink, rect: Rect, baseline: number): number {
   let hash = Math.imul(rect.x2 - rect.x1, 8191) + rect.y1 - Math.round(baseline);
   for (let y = rect.y1; y < rect.y2; y++) {
-    for (let at = y * width + rect.x1, end = y * width + rect.x2; at < end; at++) hash = Math.imul(hash ^ levels[at], 0x01000193) ^ (hash >>> 13);
+    for (let at = y * width + rect.x1, end = y * width + rect.x2; at < end; at++)
+      hash = Math.imul(hash ^ levels[at], 0x01000193) ^ (hash >>> 13);
   }
   return hash;
 }
 
 /** Files each character that has ink of its own under that ink's exact shape. */
 function collect({ strip, characters }: Attempt, shapes: Map<number, Sighting[]>): void {
-  const stacks = splitWhere(strip.segment.blobs.toSorted((a, b) => a.x1 - b.x1), (blob, stack) => stack.every(({ x2 }) => blob.x1 >= x2));
+  const stacks = splitWhere(
+    strip.segment.blobs.toSorted((a, b) => a.x1 - b.x1),
+    (blob, stack) => stack.every(({ x2 }) => blob.x1 >= x2),
+  );
   const slack = 0.2 * strip.ascent;
   let at = 0;
   for (const glyph of stacks.map(boundsOf)) {
@@ -37,7 +41,8 @@ function collect({ strip, characters }: Attempt, shapes: Map<number, Sighting[]>
 }
 
 function settle(twins: Sighting[]): void {
-  if (twins.every(({ character }) => character.text === twins[0].character.text && character.rivals.length === 0)) return;
+  if (twins.every(({ character }) => character.text === twins[0].character.text && character.rivals.length === 0))
+    return;
   // A word that repeats down a log repeats its mistake too, so each context has one vote.
   const voters = [...new Map(twins.map(({ character, context }) => [context + character.text, character])).values()];
   const votes = new Map<string, number>();

@@ -26,6 +26,7 @@ const change = z.object({
   from: z.string().optional(),
   to: z.string().optional(),
 });
+const LOSSY = ['jpeg', 'avif', 'heic'];
 const view = z.object({ text: z.string(), model: modelOutput });
 
 /** One box stands for a list of one, and `;` also parts boxes. */
@@ -81,7 +82,12 @@ export const diff = defineTool({
     checkPixels(size.width, size.height, 'The area that both images cover');
     const ignored = ignore.map((box) => parseRegion(box, size));
     const [before, after] = await Promise.all(images.map(async ({ picture }) => canvasOf(await picture.pixels())));
-    const measured = findChanges(before, after, ignored);
+    const measured = findChanges(
+      before,
+      after,
+      ignored,
+      images.some(({ picture }) => LOSSY.includes(picture.format)),
+    );
     const mask = context.settings.showSecrets ? String : maskSecrets;
     const { value: changes = measured.changes, missing } = await attempt(
       (options) => putIntoWords(measured.changes, before, after, mask, { ...context, ...options }),

@@ -16,6 +16,8 @@ const [{ metafile }] = await Promise.all([
     platform: 'node',
     target: 'node20',
     metafile: true,
+    // jsonc-parser's main file is UMD, which cannot be bundled.
+    mainFields: ['module', 'main'],
     external: ['sharp', 'heic-decode', 'exifr', 'undici'],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -19,6 +19,10 @@ function program(session: Session): Command {
     .description('Serve the tools to an MCP client on standard input and output.')
     .action(async () => (await import('../mcp/server.js')).serveMcp(session));
   command
+    .command('check <request.json>')
+    .description('Judge screenshots for CI. Exits 1 on a fail or an error, and 2 on an undecided verdict.')
+    .action(async (file) => (await import('./check.js')).runCheck(session, file));
+  command
     .command('setup')
     .description('Install the Python environment now, not on first use.')
     .option('--model', 'add the large downloads: the generative model, SAM and PP-OCR')

@@ -33,8 +33,9 @@ HELD_OUT = """
 commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-serif
 """.split()
 NPM_OTHERS = """
-@primer/css @tanstack/react-query @vscode/codicons bootstrap-icons lucide-static rxjs webpack
+@primer/css @tanstack/react-query @vscode/codicons lucide-static rxjs webpack
 """.split()
+ICON_SETS = "@fortawesome/fontawesome-free@5.15.4 @mdi/font bootstrap-icons boxicons material-icons remixicon"
 
 WEIGHTS = ("300-normal", "400-normal", "400-italic", "500-normal", "600-normal", "700-normal")
 
@@ -54,13 +55,24 @@ def fetch_npm(package: str, folder: Path) -> None:
         archive.unlink()
 
 
+def unpack(packed: Path, folder: Path) -> None:
+    font = TTFont(packed)
+    font.flavor = None
+    font.save(folder / f"{packed.stem}.ttf")
+
+
 def fetch_fontsource(family: str, folder: Path) -> None:
     fetch_npm(f"@fontsource/{family}", folder)
     for weight in WEIGHTS:
         for packed in folder.glob(f"package/files/{family}-latin-{weight}.woff"):
-            font = TTFont(packed)
-            font.flavor = None
-            font.save(folder / f"{packed.stem}.ttf")
+            unpack(packed, folder)
+
+
+def fetch_icons(package: str, folder: Path) -> None:
+    fetch_npm(package, folder)
+    if not any(folder.rglob("*.ttf")):
+        for packed in folder.rglob("*.woff"):
+            unpack(packed, folder)
 
 
 def fetch_all(root: Path) -> None:
@@ -70,6 +82,7 @@ def fetch_all(root: Path) -> None:
         *((fetch_fontsource, name, f"fonts/{name}") for name in FONTSOURCE),
         *((fetch_fontsource, name, f"held-out/{name}") for name in HELD_OUT),
         *((fetch_npm, name, f"text/{name.split('/')[-1]}") for name in NPM_OTHERS),
+        *((fetch_icons, name, f"icons/{name.split('/')[-1]}") for name in ICON_SETS.split()),
     ]
     for fetch, name, place in wanted:
         done = root / place / ".complete"

@@ -9,7 +9,7 @@ from typing import Any
 
 from sk_vision_worker.call import Call
 
-ONNX_NETWORKS = {"reader": "reader", "text_detector": "text_detector", "text_recogniser": "text_recogniser"}
+ONNX_NETWORKS = {name: name for name in ("reader", "icon_namer", "text_detector", "text_recogniser")}
 TORCH_NETWORKS = {"moondream": "moondream.engine", "transformers": "image_text", "photon": "photon", "sam": "sam"}
 
 loaded: dict[str, Any] = {}

@@ -1,3 +1,4 @@
+import { toRect } from '../image/rect.js';
 import type { Line, Reading } from '../text/reading.js';
 
 export const MASK = '[secret masked]';
@@ -35,10 +36,11 @@ const KEY_BODY = /^\W*[\w+/=| ]{30,}(\\n)?\W*$/;
 export const maskSecrets = (text: string): string =>
   PATTERNS.reduce((masked, pattern) => masked.replace(pattern, MASK), text);
 
-const withText = (line: Line, text: string): Line =>
-  text === line.text
-    ? line
-    : { ...line, text, uncertain: line.uncertain.filter((doubt) => text.split(/\s+/).includes(doubt.text)) };
+function withText(line: Line, text: string): Line {
+  if (text === line.text) return line;
+  const uncertain = line.uncertain.filter((doubt) => text.split(/\s+/).includes(doubt.text));
+  return { ...line, text, words: [{ text: text.trim(), ...toRect(line.box) }], uncertain };
+}
 
 /** Whether each line is inside a private key, even when its first or last line is off the screen. */
 function privateKeyLines(lines: Line[]): Set<Line> {

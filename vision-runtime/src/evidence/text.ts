@@ -23,22 +23,38 @@ export interface ShownText {
   note?: string;
 }
 
+/** A line of evidence, and the part of the picture that it tells of. */
+export interface Entry {
+  text: string;
+  box: Box;
+  isHeading?: boolean;
+}
+
 export const formatBox = (box: number[]): string => `[${box.join(',')}]`;
 
-/** One entry for each line, with the heading or blank lines that come before it. */
-function layOut({ lines, panes }: ShownText): string[] {
-  const numbered = new Set(lines.filter(({ number }) => number !== undefined).map(({ pane }) => pane));
-  const digits = String(lines.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;
-  return lines.map(({ text, pane, number }, at) => {
-    const gutter = numbered.has(pane) ? `${String(number ?? '').padStart(digits)}│` : '';
-    const note = numbered.has(pane) ? ' line number│code' : '';
-    const heading =
-      pane !== lines[at - 1]?.pane && (panes.length > 1 || note) ? `--- ${formatBox(panes[pane].box)}${note}\n` : '';
-    return heading + gutter + text;
+export const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
+
+/** One pane's lines, after their line numbers if it has any. */
+export function lineEntries(lines: ShownLine[]): Entry[] {
+  const last = lines.reduce((most, { number = 0 }) => Math.max(most, number), 0);
+  return lines.map(({ text, box, number }) => ({
+    box,
+    text: last ? `${String(number ?? '').padStart(String(last).length)}│${text}` : text,
+  }));
+}
+
+function paneEntries({ lines, panes }: ShownText): Entry[] {
+  return panes.flatMap(({ box }, pane) => {
+    const own = lines.filter((line) => line.pane === pane);
+    const note = own.some(({ number }) => number) ? ' line number│code' : '';
+    return [
+      ...(panes.length > 1 || note ? [{ text: `--- ${formatBox(box)}${note}`, box, isHeading: true }] : []),
+      ...lineEntries(own),
+    ];
   });
 }
 
-function restNotice(rest: ShownLine[]): string {
+function restNotice(rest: Entry[]): string {
   const edge = (side: number, pick: (a: number, b: number) => number): number =>
     rest.map(({ box }) => box[side]).reduce((a, b) => pick(a, b));
   const region = [Math.max(0, edge(0, Math.min) - 4), edge(1, Math.min), edge(2, Math.max) + 4, edge(3, Math.max) + 4];
@@ -46,33 +62,33 @@ function restNotice(rest: ShownLine[]): string {
 }
 
 /** A picture's text for the model, cut to fit beside `reserved` other characters, with what was doubtful, unread or masked. */
-export function textEvidence(shown: ShownText, reserved = 0): string {
-  const entries = shown.lines.length > 0 ? layOut(shown) : ['No text found.'];
+export function textEvidence(shown: ShownText, reserved = 0, entries = paneEntries(shown)): string {
   let room = MAX_EVIDENCE_CHARACTERS - NOTES_ROOM - reserved;
-  const overflow = entries.findIndex((entry) => {
-    room -= entry.length + 1;
-    return room < 0;
+  const kept = entries.filter(({ text }) => {
+    room -= text.length + 1;
+    return room >= 0;
   });
-  const count = overflow < 0 ? entries.length : overflow;
-  const kept = shown.lines.slice(0, count);
-  const bottom = kept.reduce((most, { box }) => Math.max(most, box[3]), 0);
-  const doubts = shown.uncertain.filter(({ box }) => box[1] < bottom);
-  const scripts = new Set(kept.flatMap(({ unread }) => unread ?? []));
+  const rest = entries.slice(kept.length).filter(({ isHeading }) => !isHeading);
+  const bottom = kept.reduce((most, { box, isHeading }) => (isHeading ? most : Math.max(most, box[3])), 0);
+  const doubts = shown.uncertain.filter(
+    ({ box, text }) => box[1] < bottom && kept.some((entry) => entry.text.includes(text)),
+  );
+  const scripts = new Set(shown.lines.flatMap(({ unread }) => unread ?? []));
+  const doubtLine = ({ text, alternatives, box }: Doubt): string =>
+    `  ${text} at ${formatBox(box)} may be ${alternatives
+      .slice(0, 2)
+      .map((each) => each || 'no text')
+      .join(' or ')}`;
   const notes = [
-    count < entries.length && restNotice(shown.lines.slice(count)),
+    rest.length > 0 && restNotice(rest),
     doubts.length > 0 && 'Uncertain, left as read:',
-    ...doubts.slice(0, MOST_DOUBTS).map(
-      ({ text, alternatives, box }) =>
-        `  ${text} at ${formatBox(box)} may be ${alternatives
-          .slice(0, 2)
-          .map((each) => each || 'no text')
-          .join(' or ')}`,
-    ),
-    doubts.length > MOST_DOUBTS && `  and ${doubts.length - MOST_DOUBTS} more; a smaller region lists them.`,
+    ...doubts.slice(0, MOST_DOUBTS).map(doubtLine),
+    doubts.length > MOST_DOUBTS && `  and ${doubts.length - MOST_DOUBTS} more; ocr on a smaller region lists them.`,
     scripts.size > 0 && `${UNREAD} stands for text in ${[...scripts].join(', or ')}.`,
     shown.note,
     kept.some(({ text }) => text.includes(MASK)) &&
       `${MASK} stands for a key or password. Only the user can turn masking off, with SK_VISION_SHOW_SECRETS=1.`,
   ].filter(Boolean);
-  return [...entries.slice(0, count), ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n');
+  const none = shown.lines.length === 0 ? ['No text found.'] : [];
+  return [...kept.map(({ text }) => text), ...none, ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n');
 }

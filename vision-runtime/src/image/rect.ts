@@ -10,6 +10,7 @@ export interface Rect {
 export type Box = [number, number, number, number];
 
 export const toBox = ({ x1, y1, x2, y2 }: Rect): Box => [x1, y1, x2, y2];
+export const toRect = ([x1, y1, x2, y2]: Box): Rect => ({ x1, y1, x2, y2 });
 export const widthOf = (rect: Rect): number => rect.x2 - rect.x1;
 export const heightOf = (rect: Rect): number => rect.y2 - rect.y1;
 export const areaOf = (rect: Rect): number => widthOf(rect) * heightOf(rect);

@@ -136,6 +136,12 @@ export function runsOn(comparison: Comparison, { colours, width }: Canvas, regio
       pixels++;
       if (colours[at] === colours[at + outward]) unbroken++;
     });
-    return unbroken > Math.max(1, 0.7 * pixels);
+    // A closed frame that only touches its neighbour has a whole side there, and nothing just inside it.
+    let inside = 0;
+    eachChanged(comparison, side, (at) => {
+      inside += comparison.mask[at - outward];
+    });
+    const isThin = Math.abs(outward) === 1 ? x2 - x1 < 3 : y2 - y1 < 3;
+    return unbroken > Math.max(1, 0.7 * pixels) && (isThin || inside > 0.3 * pixels);
   });
 }

@@ -1,5 +1,5 @@
 import spec from '../../models/reader.json' with { type: 'json' };
-import { type Box, boundsOf, type Rect } from '../image/rect.js';
+import { type Box, boundsOf, type Rect, toRect } from '../image/rect.js';
 import { quantile, splitWhere, sum } from '../statistics.js';
 import type { Character } from './decode.js';
 import { beforeWide, fitTo, type Grid } from './grid.js';
@@ -46,22 +46,34 @@ function spaceByGaps({ phrases, ascent }: Row): string {
   return phrases.map(({ characters }, at) => gapBefore(at) + textOf(characters)).join('');
 }
 
-function doubtsIn(row: Row, place: Placer): Doubt[] {
-  const words = splitWhere(charactersOf(row.phrases), ({ spaceBefore }) => spaceBefore);
-  return words.flatMap((word) => {
-    const spell = (swap?: Character, rival = ''): string =>
-      word
-        .map((each) => (each === swap ? rival : each.text))
-        .join('')
-        .normalize();
-    const doubtful = word.filter(({ rivals }) => rivals.length > 0).sort((a, b) => a.confidence - b.confidence);
-    const variants = doubtful.flatMap((each) => each.rivals.map((rival) => spell(each, rival).replace(SPECIAL, '')));
-    const text = spell();
-    const alternatives = [...new Set(variants)].filter((variant) => variant !== text).slice(0, 4);
-    if (alternatives.length === 0 || text.match(SPECIAL)) return [];
-    const half = 0.42 * row.ascent;
-    return [{ text, box: place({ ...row, x1: word[0].x - half, x2: word[word.length - 1].x + half }), alternatives }];
-  });
+interface PlacedWord {
+  characters: Character[];
+  box: Box;
+}
+
+function wordsOf({ phrases }: Row, place: Placer): PlacedWord[] {
+  return phrases.flatMap((phrase) =>
+    splitWhere(phrase.characters, ({ spaceBefore }) => spaceBefore).map((characters, at, all) => {
+      const half = 0.42 * phrase.ascent;
+      const x1 = at === 0 ? phrase.x1 : characters[0].x - half;
+      const x2 = at === all.length - 1 ? phrase.x2 : characters[characters.length - 1].x + half;
+      return { characters, box: place({ ...phrase, x1, x2 }) };
+    }),
+  );
+}
+
+function doubtAbout({ characters, box }: PlacedWord): Doubt[] {
+  const spell = (swap?: Character, rival = ''): string =>
+    characters
+      .map((each) => (each === swap ? rival : each.text))
+      .join('')
+      .normalize();
+  const doubtful = characters.filter(({ rivals }) => rivals.length > 0).sort((a, b) => a.confidence - b.confidence);
+  if (doubtful.length === 0) return [];
+  const variants = doubtful.flatMap((each) => each.rivals.map((rival) => spell(each, rival).replace(SPECIAL, '')));
+  const text = spell();
+  const alternatives = [...new Set(variants)].filter((variant) => variant !== text).slice(0, 4);
+  return alternatives.length === 0 || text.match(SPECIAL) ? [] : [{ text, box, alternatives }];
 }
 
 const spelled = (text: string): string => text.replace(FOREIGN, UNREAD).normalize();
@@ -85,11 +97,13 @@ function toLine(row: Row, grid: Grid | undefined, margin: number, place: Placer)
       ? 'Chinese or Japanese'
       : undefined;
   const confidence = Math.exp(sum(characters.map((each) => Math.log(each.confidence))));
+  const words = wordsOf(row, place);
   return {
     text: spelled(spaced),
     box: place(row),
     confidence: Math.round(100 * confidence) / 100,
-    uncertain: doubtsIn(row, place),
+    words: words.map((word) => ({ text: spelled(textOf(word.characters)), ...toRect(word.box) })),
+    uncertain: words.flatMap(doubtAbout),
     ...(script && { unread: script }),
   };
 }
@@ -121,7 +135,7 @@ export function compose({ rows, grid }: Pane, place: Placer): Block {
     numbered.findLastIndex(({ row }) => row) + 1,
   );
   const lines = inner.map(({ row, number }) => ({
-    ...(row ? toLine(row, grid, margin, place) : { text: '', box, confidence: 1, uncertain: [] }),
+    ...(row ? toLine(row, grid, margin, place) : { text: '', box, confidence: 1, words: [], uncertain: [] }),
     ...(number !== undefined && { number }),
   }));
   return { box, monospace: Boolean(grid), lines };

@@ -4,6 +4,7 @@ import { leastBy, shareOf, splitWhere, sum } from '../statistics.js';
 import type { ReadRow } from '../worker/protocol.js';
 import { type Character, decodeStrip, doubtsOf, isWide } from './decode.js';
 import { beforeWide, fitCell } from './grid.js';
+import { ASCENTS_PER_LINE } from './reading.js';
 import type { Frame, Segment } from './segments.js';
 import type { Strip } from './strips.js';
 
@@ -87,7 +88,7 @@ export function toPhrases({ strip, characters }: Attempt): Phrase[] {
       return {
         x1,
         x2,
-        y1: baseline - 1.08 * ascent,
+        y1: baseline - (ASCENTS_PER_LINE - 0.3) * ascent,
         y2: baseline + 0.3 * ascent,
         baseline,
         ascent,

@@ -1,7 +1,6 @@
 import type { Picture } from '../image/decode.js';
 import { clipped, type Rect, shifted, toBox } from '../image/rect.js';
 import { attempt, type Missing, type ModelOptions } from '../model/pending.js';
-import { canvasOf, flatten } from '../pixels/colour.js';
 import { sum } from '../statistics.js';
 import { holdsCjk, readCjk } from './cjk.js';
 import { compose, type Placer } from './compose.js';
@@ -9,7 +8,7 @@ import type { TextContext } from './paddle.js';
 import { findPanes } from './panes.js';
 import { isGrainy, readPhoto } from './photo.js';
 import { type Phrase, toPhrases } from './phrases.js';
-import { findText, readSegments } from './reader.js';
+import { readSegments, surveyOf } from './reader.js';
 import type { Reading } from './reading.js';
 
 /** A grainy picture with this much sure text is a screen all the same, such as a terminal over a wallpaper. */
@@ -31,8 +30,8 @@ export async function readText(
   region: Rect | undefined,
   context: TextContext & ModelOptions,
 ): Promise<Screen> {
-  const canvas = flatten(canvasOf(await (region ? picture.cropped(region) : picture).pixels()));
-  const attempts = await readSegments([findText(canvas)], context);
+  const { canvas, found } = await surveyOf(region ? picture.cropped(region) : picture);
+  const attempts = await readSegments([found], context);
   const sure = isGrainy(canvas) ? attempts.flatMap(toPhrases).filter(isSureWording) : undefined;
   const photo = sure !== undefined && sum(sure.map(({ characters }) => characters.length)) < SCREENFUL;
   const { value, missing } = photo

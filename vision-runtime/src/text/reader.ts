@@ -1,8 +1,9 @@
 import spec from '../../models/reader.json' with { type: 'json' };
+import type { Picture } from '../image/decode.js';
 import { packagePath } from '../package.js';
-import type { Canvas } from '../pixels/colour.js';
+import { type Canvas, canvasOf, flatten } from '../pixels/colour.js';
 import type { Network } from '../worker/protocol.js';
-import { findBlobs } from './blobs.js';
+import { type Blob, findBlobs } from './blobs.js';
 import { measureInk } from './ink.js';
 import type { TextContext } from './paddle.js';
 import { type Attempt, bestAttempts } from './phrases.js';
@@ -13,9 +14,28 @@ import { readTwinsAlike } from './twins.js';
 
 export const READER: Network = { network: 'reader', source: packagePath('vision-runtime', 'models') };
 
-export function findText(canvas: Canvas): FoundText {
+export function findText(canvas: Canvas): FoundText & { blobs: Blob[] } {
   const ink = measureInk(canvas);
-  return { ink, segments: joinStacks(findSegments(findBlobs(ink), ink)) };
+  const blobs = findBlobs(ink);
+  return { ink, blobs, segments: joinStacks(findSegments(blobs, ink)) };
+}
+
+interface Survey {
+  canvas: Canvas;
+  found: ReturnType<typeof findText>;
+}
+
+const surveys = new WeakMap<Picture, Survey>();
+
+/** A picture's pixels and marks, which reading and layout share within one call. */
+export async function surveyOf(picture: Picture): Promise<Survey> {
+  let survey = surveys.get(picture);
+  if (!survey) {
+    const canvas = flatten(canvasOf(await picture.pixels()));
+    survey = { canvas, found: findText(canvas) };
+    surveys.set(picture, survey);
+  }
+  return survey;
 }
 
 /** Runs the screen reader over the segments of one or more pictures. */

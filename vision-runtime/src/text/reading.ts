@@ -1,9 +1,16 @@
-import type { Box } from '../image/rect.js';
+import type { Box, Rect } from '../image/rect.js';
 
 export interface Doubt {
   text: string;
   box: Box;
   alternatives: string[];
+}
+
+/** A line's box is this many times as high as its capitals. */
+export const ASCENTS_PER_LINE = 1.38;
+
+export interface Word extends Rect {
+  text: string;
 }
 
 export interface Line {
@@ -13,6 +20,7 @@ export interface Line {
   confidence: number;
   /** From an editor's gutter. */
   number?: number;
+  words: Word[];
   uncertain: Doubt[];
   /** Set when part of the line is in a script that the reader lacks. */
   unread?: string;

@@ -1,11 +1,9 @@
-import { areaOf, grow, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
+import { areaOf, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, distance } from '../pixels/colour.js';
-import { Runs } from '../pixels/runs.js';
+import { findFlatRegions, type Outline } from '../pixels/flat-regions.js';
+import type { Runs } from '../pixels/runs.js';
 import { sum } from '../statistics.js';
 
-/** Steps this small are a gradient, a shadow or compression noise, not an edge. */
-const FLAT = 3;
-const SMALLEST = 9;
 /** No letter is this large, so a flat region that is must lie behind the text. */
 export const LARGEST_LETTER = 260;
 
@@ -20,64 +18,6 @@ export interface Surfaces {
   /** For each run, its index in `surfaces` plus one; zero for a run that is part of a letter or an icon. */
   owner: Int32Array;
   surfaces: Surface[];
-}
-
-function flatRuns({ width, height, colours }: Canvas): Runs {
-  const runs = new Runs();
-  for (let y = 0; y < height; y++) {
-    const row = y * width;
-    const end = row + width;
-    let lastEnd = -1;
-    for (let at = row; at < end; ) {
-      const start = at++;
-      const colour = colours[start];
-      for (let last = colour; at < end; at++) {
-        if (colours[at] === last) continue;
-        last = colours[at];
-        if (distance(last, colour) > FLAT) break;
-      }
-      if (at - start < 2) continue;
-      const run = runs.add(start - row, at - row, y);
-      if (lastEnd === start && distance(colours[start - 1], colour) <= FLAT) runs.join(run - 1, run);
-      lastEnd = at;
-    }
-  }
-  const { x1, x2, y } = runs;
-  runs.connect((above, below) => {
-    const x = Math.max(x1[above], x1[below]);
-    const at = y[above] * width + x;
-    return x < Math.min(x2[above], x2[below]) && distance(colours[at], colours[at + width]) <= FLAT;
-  });
-  return runs;
-}
-
-/** A region row by row: where each row starts and ends, and how many pixels between belong to the region. */
-interface Outline extends Rect {
-  lefts: number[];
-  rights: number[];
-  filled: number[];
-  holes: Rect;
-}
-
-function outlineOf({ x1, x2, y }: Runs, next: Int32Array, root: number): Outline {
-  const holes = { x1: Number.POSITIVE_INFINITY, y1: Number.POSITIVE_INFINITY, x2: 0, y2: 0 };
-  const outline: Outline = { x1: x1[root], y1: y[root], x2: 0, y2: 0, lefts: [], rights: [], filled: [], holes };
-  const { lefts, rights, filled } = outline;
-  let run = root;
-  do {
-    const row = y[run] - outline.y1;
-    if (row === lefts.length) {
-      lefts.push(x1[run]);
-      filled.push(0);
-    } else if (x1[run] > rights[row]) grow(holes, { x1: rights[row], y1: y[run], x2: x1[run], y2: y[run] + 1 });
-    rights[row] = x2[run];
-    filled[row] += x2[run] - x1[run];
-    outline.x1 = Math.min(outline.x1, x1[run]);
-    outline.x2 = Math.max(outline.x2, x2[run]);
-    outline.y2 = y[run] + 1;
-    run = next[run];
-  } while (run !== 0);
-  return outline;
 }
 
 /** True if a side goes in and comes out again, as the side of an `a`, `e` or `s` does. */
@@ -128,23 +68,14 @@ function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
   return isBadge || (square && height < 40) ? surface : undefined;
 }
 
-/** Most regions are specks inside letters. */
-function isWorthTracing({ x1, x2, y }: Runs, next: Int32Array, root: number, canvas: Canvas): boolean {
-  let [last, widest] = [root, x2[root] - x1[root]];
-  for (; next[last] !== 0; last = next[last]) widest = Math.max(widest, x2[last] - x1[last]);
-  return widest >= 4 && y[last] - y[root] + 1 >= Math.min(SMALLEST, canvas.height);
-}
-
 export function findSurfaces(canvas: Canvas): Surfaces {
-  const runs = flatRuns(canvas);
-  const next = runs.chains();
+  const { runs, outlines } = findFlatRegions(canvas);
   const owner = new Int32Array(runs.count);
   const surfaces: Surface[] = [];
-  for (let run = 0; run < runs.count; run++) {
-    const root = runs.root(run);
-    const surface =
-      root === run && isWorthTracing(runs, next, run, canvas) && asSurface(outlineOf(runs, next, run), canvas);
-    owner[run] = surface ? surfaces.push(surface) : owner[root];
+  for (const [root, outline] of outlines) {
+    const surface = asSurface(outline, canvas);
+    if (surface) owner[root] = surfaces.push(surface);
   }
+  for (let run = 0; run < runs.count; run++) owner[run] = owner[runs.root(run)];
   return { runs, owner, surfaces };
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { VisionError } from '../errors.js';
+import { padded } from '../image/rect.js';
 import { parseRegion } from '../image/region.js';
 import { parseColour, Sketch } from '../pixels/sketch.js';
+import { isRegion } from '../screen/element.js';
 import { imageInput, madeLine, madeOutput, openImage } from './image-input.js';
-import { readScreen, textResult } from './screen-text.js';
+import { understand } from './screen-layout.js';
 import { defineTool, jsonInput } from './tool.js';
 
 const MOST_MARKS = 1000;
@@ -38,7 +40,7 @@ function toPixel(
 export const annotate = defineTool({
   title: 'Annotate',
   description:
-    'Draw boxes and points, in pixels or 0-1, on a copy of an image. With neither, numbers its lines of text.',
+    'Draw boxes and points, in pixels or 0-1, on a copy of an image. With neither, numbers the elements as inspect does.',
   input: z.strictObject({
     ...imageInput,
     boxes: jsonInput(z.array(boxInput).max(MOST_MARKS)).optional(),
@@ -46,25 +48,23 @@ export const annotate = defineTool({
     color: z.string().default('#e11d48'),
     label: z.string().optional().describe('For marks without their own'),
   }),
-  output: z.object({ ...madeOutput, legend: z.array(z.string()).optional() }),
+  output: z.object(madeOutput),
   async run({ boxes = [], points = [], ...input }, context) {
     const image = await openImage(input, context);
     const { picture } = image;
-    const lines =
-      boxes.length + points.length === 0 ? textResult(await readScreen(image, undefined, context)).lines : undefined;
-    const marks = lines
-      ? lines.map(({ box }, at) => ({ rect: parseRegion(box, picture), text: String(at + 1) }))
-      : boxes.map(({ x1, y1, x2, y2, label: text }) => ({ rect: parseRegion([x1, y1, x2, y2], picture), text }));
+    const elements = boxes.length + points.length === 0 ? (await understand(image, context)).layout.elements : [];
+    const marks = [
+      ...elements
+        .filter((each) => each.text || each.role !== 'icon')
+        .map((each) => ({ rect: isRegion(each) ? padded(each, -3) : each, text: String(each.id) })),
+      ...boxes.map(({ x1, y1, x2, y2, label: text }) => ({ rect: parseRegion([x1, y1, x2, y2], picture), text })),
+    ];
     const [colour, pixels] = await Promise.all([parseColour(input.color), picture.pixels()]);
     const sketch = new Sketch(pixels);
     for (const { rect } of marks) sketch.outline(rect, colour);
     const dots = points.map((point) => ({ rect: sketch.dot(...toPixel(point, picture), colour), text: point.label }));
     for (const { rect, text } of [...marks, ...dots]) await sketch.label(text ?? input.label ?? '', rect, colour);
-    return {
-      ...image.summary,
-      path: await context.store.writeOutput(await sketch.png()),
-      legend: lines?.map(({ text }) => text.trim()),
-    };
+    return { ...image.summary, path: await context.store.writeOutput(await sketch.png()) };
   },
-  evidence: (result) => [madeLine(result), ...(result.legend ?? []).map((text, at) => `${at + 1}. ${text}`)].join('\n'),
+  evidence: madeLine,
 });

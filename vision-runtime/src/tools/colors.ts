@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { VisionError } from '../errors.js';
+import { percent } from '../evidence/text.js';
 import { measureColours } from '../pixels/palette.js';
 import { imageInput, imageLine, imageOutput, openImage, partOf, regionInput } from './image-input.js';
 import { defineTool } from './tool.js';
-
-export const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
 export const colors = defineTool({
   title: 'Colors',

@@ -29,17 +29,17 @@ export const textOutput = z.object({
 
 const FINGERPRINT = buildFingerprint();
 
+/** Where a result is cached. The name changes with the picture, the code and `variant`. */
+export const entryName = ({ source }: OpenImage, variant: unknown, kind: string): string =>
+  `${contentHash(JSON.stringify([FINGERPRINT, source.hash, variant]))}.${kind}`;
+
 /** Reads a picture once, and masks its secrets on the way out. */
-export async function readScreen(
-  { source, picture }: OpenImage,
-  region: Rect | undefined,
-  context: ToolContext,
-): Promise<Screen> {
-  const name = `${contentHash(JSON.stringify([FINGERPRINT, source.hash, region]))}.text`;
+export async function readScreen(image: OpenImage, region: Rect | undefined, context: ToolContext): Promise<Screen> {
+  const name = entryName(image, region, 'text');
   let screen = await context.store.readJson<Screen>(name);
   if (!screen) {
     context.workers.light.warmUp(READER);
-    screen = await readText(picture, region, context);
+    screen = await readText(image.picture, region, context);
     if (!screen.missing) await context.store.writeJson(name, screen);
   }
   return context.settings.showSecrets ? screen : { ...screen, reading: maskReading(screen.reading) };
@@ -52,7 +52,7 @@ export function textResult({ reading, photo, missing }: Screen): z.output<typeof
       note: `${photo ? 'Lettering in photographs' : 'Chinese or Japanese'} needs PP-OCR, which is ${missing.state}: ${missing.note}`,
     }),
     lines: reading.flatMap(({ lines }, pane) =>
-      lines.filter(({ text }) => text).map(({ uncertain: _, ...line }) => ({ ...line, pane })),
+      lines.filter(({ text }) => text).map(({ uncertain: _doubts, words: _words, ...line }) => ({ ...line, pane })),
     ),
     panes: reading.map(({ box, monospace }) => ({ box, monospace })),
     uncertain: reading.flatMap(({ lines }) => lines.flatMap(({ uncertain }) => uncertain)),

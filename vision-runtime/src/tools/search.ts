@@ -1,21 +1,32 @@
 import * as z from 'zod';
 import { formatBox } from '../evidence/text.js';
-import { clipped, type Rect } from '../image/rect.js';
+import { clipped, type Rect, toBox } from '../image/rect.js';
 import { unavailable } from '../model/pending.js';
-import { imageInput, imageLine, imageOutput, type OpenImage } from './image-input.js';
-import { type ModelReport, modelEvidence, modelOutput, modelReport, subjectOf } from './model-use.js';
-import { readScreen } from './screen-text.js';
+import { ground } from '../screen/ground.js';
+import { confidenceOf } from '../screen/verdicts.js';
+import { boxOutput, imageInput, imageLine, imageOutput, type OpenImage } from './image-input.js';
+import { searchWithModel } from './model-search.js';
+import { modelEvidence, modelOutput, modelReport } from './model-use.js';
+import { understand } from './screen-layout.js';
 import type { ToolContext } from './tool.js';
 
+const MOST_MATCHES = 50;
 const NOT_INSTALLED =
-  'No model is installed, and a search on a screenshot starts no download. Run "sk-vision setup --model", or use ocr for the boxes of text.';
+  'None is installed, and a search on a screenshot starts no download. "sk-vision setup --model" adds one.';
 
 export const searchInput = z.strictObject({
   ...imageInput,
-  target: z.string().trim().min(1).describe('What to look for, in words'),
+  target: z.string().trim().min(1).describe('By text, role, icon, colour, order or relation: "the field below Email"'),
 });
 
-export const searchOutput = { ...imageOutput, status: z.enum(['found', 'absent', 'unknown']), model: modelOutput };
+const outcome = z.object({
+  status: z.enum(['found', 'absent', 'unknown']),
+  /** When nothing matched, the things that came nearest. */
+  closest: z.array(z.object({ role: z.string(), text: z.string(), box: boxOutput })).optional(),
+  model: modelOutput.optional(),
+});
+
+export const searchOutput = { ...imageOutput, ...outcome.shape };
 
 export const matchOutput = {
   label: z.string(),
@@ -23,20 +34,11 @@ export const matchOutput = {
   by: z.enum(['text', 'layout', 'model']),
 };
 
-export interface Match {
-  rect: Rect;
-  label: string;
-  confidence: number | null;
-  by: 'model';
+export interface Search extends z.infer<typeof outcome> {
+  matches: (z.infer<z.ZodObject<typeof matchOutput>> & { rect: Rect })[];
 }
 
-export interface Search {
-  status: z.infer<typeof searchOutput.status>;
-  matches: Match[];
-  model: ModelReport;
-}
-
-/** `mayDownload` is for callers that the user has asked for a model; otherwise only a photograph starts a download. */
+/** Measures first. `mayDownload` is for callers that were asked for a model; otherwise only a photograph starts a download. */
 export async function search(
   image: OpenImage,
   task: 'detect' | 'point',
@@ -44,25 +46,27 @@ export async function search(
   context: ToolContext,
   mayDownload = false,
 ): Promise<Search> {
+  const { screen, layout } = await understand(image, context);
+  const { status, found, closest: nearest } = ground(target, layout, task === 'point');
+  const matches = found.slice(0, MOST_MATCHES).map((match) => ({
+    rect: clipped(match.rect, layout),
+    label: match.element.text || match.element.role,
+    confidence: confidenceOf(match),
+    by: match.by,
+  }));
+  if (status === 'found') return { status, matches };
+  const closest = nearest.map((element) => ({ role: element.role, text: element.text, box: toBox(element) }));
+  if (status === 'absent') return { status, matches, closest };
+
   const { models, settings } = context;
-  const allowed =
-    mayDownload || models.installed || settings.model === 'none' || (await readScreen(image, undefined, context)).photo;
-  const { value, missing } = allowed
-    ? await models.locate(subjectOf(image), task, target, context)
+  const allowed = mayDownload || screen.photo || models.installed || settings.model === 'none';
+  const { value = [], missing } = allowed
+    ? await searchWithModel(image, layout, task, target, context)
     : unavailable(NOT_INSTALLED);
-  const { width, height } = image.picture;
-  const matches = (value ?? []).map(({ box: [x1, y1, x2, y2], confidence }): Match => {
-    const [left, top] = [Math.min(width - 1, Math.round(x1 * width)), Math.min(height - 1, Math.round(y1 * height))];
-    const rect = clipped(
-      { x1: left, y1: top, x2: Math.max(1, left + 1, x2 * width), y2: Math.max(1, top + 1, y2 * height) },
-      image.picture,
-    );
-    return { rect, label: target, confidence: confidence && Math.round(100 * confidence) / 100, by: 'model' };
-  });
-  matches.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
   return {
-    status: missing ? 'unknown' : matches.length > 0 ? 'found' : 'absent',
-    matches,
+    status: missing ? 'unknown' : value.length > 0 ? 'found' : 'absent',
+    matches: value.map((sighting) => ({ ...sighting, label: target, by: 'model' })),
+    closest,
     model: modelReport(context, missing),
   };
 }
@@ -74,9 +78,13 @@ export const bothForms = (numbers: number[], { width, height }: { width: number;
 export const matchLine = ({ label, confidence, by }: z.infer<z.ZodObject<typeof matchOutput>>, where: string): string =>
   `${JSON.stringify(label)} at ${where}, by ${by}${confidence === null ? '' : `, confidence ${confidence}`}`;
 
-export const searchEvidence = (result: z.infer<z.ZodObject<typeof searchOutput>>, lines: string[]): string =>
-  [
+export function searchEvidence(result: z.infer<z.ZodObject<typeof searchOutput>>, lines: string[]): string {
+  const { status, model, closest = [] } = result;
+  const nearest = closest.map(({ role, text, box }) => `${role} ${JSON.stringify(text)} ${formatBox(box)}`);
+  return [
     imageLine(result),
-    `Status: ${result.status}`,
-    modelEvidence(result.model, lines.join('\n') || 'It saw no such thing.'),
+    `Status: ${status}`,
+    ...(model ? [modelEvidence(model, lines.join('\n') || 'It saw no such thing.')] : lines),
+    ...(nearest.length > 0 ? [`Closest things seen: ${nearest.join('; ')}`] : []),
   ].join('\n');
+}

@@ -21,11 +21,11 @@ async function boxFor(target: string, image: OpenImage, context: ToolContext): P
   const { matches, model } = await search(image, 'detect', target, context, true);
   if (matches[0]) return matches[0].rect;
   const cause =
-    model.state === 'answered'
-      ? `${model.name} saw no "${target}".`
+    !model || model.state === 'answered'
+      ? `There is no "${target}" to be seen.`
       : `"${target}" could not be looked for. ${model.note}`;
   throw new VisionError(
-    model.state === 'pending' ? 'PROVIDER_TIMEOUT' : 'EMPTY_RESULT',
+    model?.state === 'pending' ? 'PROVIDER_TIMEOUT' : 'EMPTY_RESULT',
     `${cause} A box "x1,y1,x2,y2" also works as the target.`,
   );
 }

@@ -44,6 +44,10 @@ const withoutNulls = (args: unknown): unknown =>
     ? Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null))
     : (args ?? {});
 
+/** Names each field that is wrong. */
+export const faultsOf = ({ issues }: z.ZodError): string =>
+  issues.map(({ path, message }) => (path.length ? `"${path.join('.')}": ${message}` : message)).join('; ');
+
 function parseIfJson(value: unknown): unknown {
   try {
     return typeof value === 'string' ? JSON.parse(value) : value;
@@ -63,12 +67,9 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
   async function call(args: unknown, context: ToolContext): Promise<Outcome<z.output<Output>>> {
     const parsed = input.safeParse(withoutNulls(args));
     if (!parsed.success) {
-      const faults = parsed.error.issues.map(({ path, message }) =>
-        path.length ? `"${path.join('.')}": ${message}` : message,
-      );
       throw new VisionError(
         'INVALID_INPUT',
-        `${faults.join('; ')}. The parameters are: ${Object.keys(input.shape).join(', ') || 'none'}.`,
+        `${faultsOf(parsed.error)}. The parameters are: ${Object.keys(input.shape).join(', ') || 'none'}.`,
       );
     }
     const result = await run(parsed.data, context);

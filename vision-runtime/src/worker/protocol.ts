@@ -25,6 +25,8 @@ export const results = {
   load: z.null(),
   unload: z.null(),
   read: z.array(readRow),
+  /** For each icon, its likeliest classes and their probabilities. */
+  name_icons: z.array(z.array(z.tuple([z.number(), z.number()]))),
   find_text: z.null(),
   /** For each line, each character's place from 0 to 1 and its likeliest readings. */
   recognise: z.array(z.array(z.tuple([z.number(), z.array(z.tuple([z.string(), z.number()]))]))),
@@ -39,7 +41,15 @@ export type Result<M extends Method> = z.infer<(typeof results)[M]>;
 
 /** Which network answers, and where its files are. It is loaded on first use. */
 export interface Network {
-  network: 'reader' | 'text_detector' | 'text_recogniser' | 'moondream' | 'transformers' | 'photon' | 'sam';
+  network:
+    | 'reader'
+    | 'icon_namer'
+    | 'text_detector'
+    | 'text_recogniser'
+    | 'moondream'
+    | 'transformers'
+    | 'photon'
+    | 'sam';
   source: string;
 }
 
@@ -66,6 +76,7 @@ interface Subject {
 interface NetworkParams {
   load: unknown;
   read: Rows;
+  name_icons: { file: string; size: number };
   find_text: RawImage;
   recognise: Rows;
   answer: Subject & { question: string; temperature: number; most: number };

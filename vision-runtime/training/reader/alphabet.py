@@ -3,9 +3,9 @@
 import json
 import unicodedata
 from functools import cache
-from pathlib import Path
 
-MODELS = Path(__file__).parents[2] / "models"
+from trainer import MODELS
+
 SPEC = json.loads((MODELS / "reader.json").read_text(encoding="utf-8"))
 HEIGHT: int = SPEC["height"]
 BASELINE: int = SPEC["baseline"]

@@ -1,0 +1,134 @@
+import spec from '../../models/icons.json' with { type: 'json' };
+import { areaOf, clipped, contains, grow, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
+import { type Canvas, cropOf, distance } from '../pixels/colour.js';
+import type { Blob } from '../text/blobs.js';
+import type { TextContext } from '../text/paddle.js';
+import { READER } from '../text/reader.js';
+import { indexOf } from '../text/spatial.js';
+import { type Element, element } from './element.js';
+import { centreOf } from './lettering.js';
+import type { Panel } from './panels.js';
+import { backgroundAround } from './region-measures.js';
+import { inkAndPaper } from './tints.js';
+
+const CLASSES = ['unknown', ...spec.controls, ...Object.keys(spec.icons)];
+const FITTED = spec.size - 4;
+const MOST_ICONS = 600;
+export const NAMED_FROM = 0.45;
+
+/** The words that people use for each icon, its name first. */
+export const ICON_WORDS: Record<string, string[]> = Object.fromEntries(
+  Object.entries(spec.icons).map(([name, others]) => [name, [name, ...others]]),
+);
+
+const longestSide = (rect: Rect): number => Math.max(widthOf(rect), heightOf(rect));
+
+/** Joins the parts of each icon. Dots stand further apart than strokes do. */
+function cluster(parts: Rect[], unit: number): Rect[] {
+  const near = indexOf(parts);
+  const taken = new Set<Rect>();
+  return parts.flatMap((first) => {
+    if (taken.has(first)) return [];
+    const whole = padded(first, 0);
+    taken.add(first);
+    for (const queue = [first]; queue.length > 0; ) {
+      const [part] = queue.splice(-1);
+      const isSlight = Math.min(widthOf(part), heightOf(part)) < 0.45 * unit;
+      for (const other of near(padded(part, (isSlight ? 0.45 : 0.22) * unit))) {
+        if (taken.has(other)) continue;
+        taken.add(other);
+        grow(whole, other);
+        queue.push(other);
+      }
+    }
+    return [whole];
+  });
+}
+
+/** The marks that are not text: small ones may be icons, and large dense ones are pictures. */
+export function findMarks(
+  blobs: Blob[],
+  panels: Panel[],
+  texts: Element[],
+  unit: number,
+): { icons: Rect[]; images: Rect[] } {
+  const textsNear = indexOf(texts);
+  const isLetter = (rect: Rect): boolean =>
+    textsNear(centreOf(rect)).some((text) => heightOf(rect) < 1.6 * heightOf(text));
+  const images = blobs.filter(
+    (blob) =>
+      Math.min(widthOf(blob), heightOf(blob)) > 4.5 * unit &&
+      blob.pixels > 0.3 * areaOf(blob) &&
+      textsNear(blob).length === 0,
+  );
+  const isSmall = (rect: Rect): boolean => heightOf(rect) < 4.5 * unit && widthOf(rect) < 5.5 * unit;
+  // A small panel is the body of a solid icon or a checkbox; a larger one is a button around an icon.
+  const bodies = panels.filter(
+    (panel) =>
+      heightOf(panel) < 2.25 * unit &&
+      widthOf(panel) < 2.4 * heightOf(panel) &&
+      !texts.some((text) => contains(panel, centreOf(text))),
+  );
+  const isFrame = (blob: Rect): boolean =>
+    panels.some((panel) => heightOf(panel) >= 2.25 * unit && contains(padded(blob, 2), panel));
+  const isRule = (blob: Rect): boolean =>
+    longestSide(blob) > 2.2 * unit && Math.min(widthOf(blob), heightOf(blob)) < 0.3 * unit;
+  const strokes = blobs.filter(
+    (blob) => isSmall(blob) && !isLetter(blob) && !isRule(blob) && !(heightOf(blob) > 2 * unit && isFrame(blob)),
+  );
+  const parts = [...strokes, ...bodies.filter((body) => !isLetter(body))].filter(
+    (part) => !images.some((image) => contains(image, part)),
+  );
+  const icons = cluster(parts, unit).filter((rect) => longestSide(rect) >= 0.55 * unit && isSmall(rect));
+  return { icons: icons.slice(0, MOST_ICONS), images };
+}
+
+/** An icon's ink, fitted into the middle of a square. */
+function inkSquare(canvas: Canvas, rect: Rect, square: Uint8Array): void {
+  const paper = backgroundAround(canvas, padded(rect, 1));
+  const { width, height, colours } = cropOf(canvas, rect);
+  const levels = Float32Array.from(colours, (colour) => distance(colour, paper));
+  const scale = FITTED / Math.max(width, height);
+  const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
+  const radius = Math.max(1, 0.8 / scale);
+  const fitted = new Float32Array(spec.size ** 2);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const [x, y] = [((column + 0.5) * width) / columns - 0.5, ((row + 0.5) * height) / rows - 0.5];
+      let [total, weights] = [0, 0];
+      for (let down = Math.max(0, Math.ceil(y - radius)); down <= Math.min(height - 1, y + radius); down++) {
+        for (let across = Math.max(0, Math.ceil(x - radius)); across <= Math.min(width - 1, x + radius); across++) {
+          const weight = (radius - Math.abs(across - x)) * (radius - Math.abs(down - y));
+          total += weight * levels[down * width + across];
+          weights += weight;
+        }
+      }
+      fitted[(row + ((spec.size - rows) >> 1)) * spec.size + column + ((spec.size - columns) >> 1)] = total / weights;
+    }
+  }
+  const gain = 255 / Math.max(1, ...fitted);
+  square.set(fitted.map((level) => level * gain));
+}
+
+/** An icon element for each mark. Checkboxes, radios and switches are among the names that it may get. */
+export async function nameIcons(marks: Rect[], canvas: Canvas, context: TextContext): Promise<Element[]> {
+  if (marks.length === 0) return [];
+  const rects = marks.map((mark) => clipped(mark, canvas));
+  const bytes = new Uint8Array(rects.length * spec.size ** 2);
+  for (const [at, rect] of rects.entries()) inkSquare(canvas, rect, bytes.subarray(at * spec.size ** 2));
+  const guesses = await context.store.withScratchFile(bytes, (file) =>
+    context.workers.light.request('name_icons', { ...READER, network: 'icon_namer', file, size: spec.size }, context),
+  );
+  return rects.map((rect, at) => {
+    const icons = guesses[at].flatMap(([index, chance]): [string, number][] =>
+      index > 0 && chance > 0.08 ? [[CLASSES[index], Math.round(100 * chance) / 100]] : [],
+    );
+    const { ink, paper } = inkAndPaper(canvas, padded(rect, Math.round(0.3 * longestSide(rect))));
+    return element('icon', rect, {
+      icons,
+      text: icons[0]?.[1] >= NAMED_FROM && icons[0][0] in ICON_WORDS ? icons[0][0] : '',
+      ink,
+      paper,
+    });
+  });
+}

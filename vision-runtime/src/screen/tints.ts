@@ -1,0 +1,64 @@
+import { clipped, padded, type Rect } from '../image/rect.js';
+import { type Canvas, cropOf, distance } from '../pixels/colour.js';
+import { leastBy } from '../statistics.js';
+
+const channelsOf = (colour: number): number[] => [colour & 255, (colour >> 8) & 255, (colour >> 16) & 255];
+
+/** From 0 for grey to 255. */
+export const chromaOf = (colour: number): number => Math.max(...channelsOf(colour)) - Math.min(...channelsOf(colour));
+
+/** WCAG 2's contrast ratio. */
+export function contrastOf(a: number, b: number): number {
+  const [first, second] = [a, b].map((colour) => {
+    const [red, green, blue] = channelsOf(colour).map((value) =>
+      value / 255 <= 0.04045 ? value / 255 / 12.92 : ((value / 255 + 0.055) / 1.055) ** 2.4,
+    );
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  });
+  return Math.max(first, second) / Math.min(first, second);
+}
+
+/** Each name's range of hues in degrees. They overlap, as people's words do. */
+const HUES: Record<string, [number, number]> = {
+  red: [-22, 16],
+  orange: [12, 44],
+  brown: [10, 45],
+  yellow: [38, 68],
+  green: [68, 170],
+  teal: [158, 198],
+  cyan: [170, 202],
+  blue: [186, 252],
+  purple: [245, 305],
+  violet: [245, 305],
+  pink: [-60, -8],
+};
+
+export const COLOUR_NAMES = [...Object.keys(HUES), 'white', 'black', 'grey', 'gray'];
+
+export function isColoured(colour: number, name: string): boolean {
+  const [red, green, blue] = channelsOf(colour);
+  const brightest = Math.max(red, green, blue);
+  if (chromaOf(colour) < 40)
+    return name === 'white'
+      ? brightest > 230
+      : name === 'black'
+        ? brightest < 75
+        : /gr[ae]y/.test(name) && brightest > 55 && brightest < 245;
+  const hue = (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI;
+  return name in HUES && [hue, hue + 360].some((each) => each >= HUES[name][0] && each <= HUES[name][1]);
+}
+
+/** The commonest colour in and just around `rect`, and the one furthest from it: a thin stroke's true colour. */
+export function inkAndPaper(canvas: Canvas, rect: Rect): { ink: number; paper: number } {
+  const { colours } = cropOf(canvas, clipped(padded(rect, 1), canvas));
+  const counts = new Map<number, number>();
+  for (let at = 0; at < colours.length; ) {
+    const start = at;
+    while (colours[at] === colours[start]) at++;
+    counts.set(colours[start], (counts.get(colours[start]) ?? 0) + at - start);
+  }
+  const paper = leastBy([...counts], ([, count]) => -count)?.[0] ?? 0;
+  // A colour seen only once or twice is a fringe, or part of something else.
+  const ink = leastBy([...counts], ([colour, count]) => -distance(colour, paper) * (count > 2 ? 1 : 0.85))?.[0] ?? 0;
+  return { ink, paper };
+}

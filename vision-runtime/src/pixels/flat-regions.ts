@@ -6,7 +6,7 @@ import { Runs } from './runs.js';
 const FLAT = 3;
 const SMALLEST = 9;
 
-function flatRuns({ width, height, colours }: Canvas): Runs {
+function flatRuns({ width, height, colours }: Canvas, flat: number): Runs {
   const runs = new Runs();
   for (let y = 0; y < height; y++) {
     const row = y * width;
@@ -18,11 +18,11 @@ function flatRuns({ width, height, colours }: Canvas): Runs {
       for (let last = colour; at < end; at++) {
         if (colours[at] === last) continue;
         last = colours[at];
-        if (distance(last, colour) > FLAT) break;
+        if (distance(last, colour) > flat) break;
       }
       if (at - start < 2) continue;
       const run = runs.add(start - row, at - row, y);
-      if (lastEnd === start && distance(colours[start - 1], colour) <= FLAT) runs.join(run - 1, run);
+      if (lastEnd === start && distance(colours[start - 1], colour) <= flat) runs.join(run - 1, run);
       lastEnd = at;
     }
   }
@@ -30,7 +30,7 @@ function flatRuns({ width, height, colours }: Canvas): Runs {
   runs.connect((above, below) => {
     const x = Math.max(x1[above], x1[below]);
     const at = y[above] * width + x;
-    return x < Math.min(x2[above], x2[below]) && distance(colours[at], colours[at + width]) <= FLAT;
+    return x < Math.min(x2[above], x2[below]) && distance(colours[at], colours[at + width]) <= flat;
   });
   return runs;
 }
@@ -72,8 +72,8 @@ function isWorthTracing({ x1, x2, y }: Runs, next: Int32Array, root: number, can
 }
 
 /** The connected areas of even colour. `outlines` has those of some size, by their first run. */
-export function findFlatRegions(canvas: Canvas): { runs: Runs; outlines: Map<number, Outline> } {
-  const runs = flatRuns(canvas);
+export function findFlatRegions(canvas: Canvas, flat = FLAT): { runs: Runs; outlines: Map<number, Outline> } {
+  const runs = flatRuns(canvas, flat);
   const next = runs.chains();
   const outlines = new Map<number, Outline>();
   for (let run = 0; run < runs.count; run++) {

@@ -8,6 +8,8 @@ import { chromaOf, contrastOf } from './tints.js';
 import { onSameRow, textAfter } from './toggles.js';
 
 const OPENS_A_LIST = ['chevron down', 'sort'];
+/** Any other icon that is joined to a field only says what the field is for. */
+const FIELD_ACTIONS = /search|close|eye|send|copy|calendar|chevron|arrow|plus|minus|filter|refresh/;
 
 /** A panel with what stands directly on it, and what is around it. */
 interface Body {
@@ -26,7 +28,7 @@ export const areStacked = (a: Panel, b: Panel, unit: number): boolean =>
   a !== b && sameSpan(a, b) && Math.abs(overlapY(a, b)) <= Math.max(3, 0.25 * unit);
 
 /** The highlighted entry of a menu, whose other entries stand in line with it on no panel. */
-function isMenuEntry({ panel, texts, page, others, unit }: Body): boolean {
+function isMenuEntry({ panel, texts, icons, page, others, unit }: Body): boolean {
   const inLine = page.filter(
     (other) =>
       other.words.length > 0 &&
@@ -35,7 +37,7 @@ function isMenuEntry({ panel, texts, page, others, unit }: Body): boolean {
       -overlapY(other, panel) < 3 * heightOf(panel),
   );
   return (
-    !panel.bordered &&
+    (!panel.bordered || icons[0]?.x2 < texts[0].x1) &&
     inLine.filter((other) => !others.some((each) => heightOf(each) < 6 * unit && contains(each, centreOf(other))))
       .length >= 1
   );
@@ -44,8 +46,13 @@ function isMenuEntry({ panel, texts, page, others, unit }: Body): boolean {
 function fieldRole(body: Body): Role | 'selected' | undefined {
   const { panel, texts, icons, unit } = body;
   const trailing = icons.find(
-    ({ x1, icons: names }) => panel.x2 - x1 < 4 * unit && OPENS_A_LIST.includes(names[0]?.[0]),
+    (icon) =>
+      panel.x2 - icon.x1 < 4 * unit &&
+      icon.x1 > texts[0]?.x2 &&
+      (OPENS_A_LIST.includes(icon.icons[0]?.[0]) || (!icon.text && widthOf(icon) < 0.8 * unit)),
   );
+  const isShelf = panel.x1 <= 0 || panel.y1 <= 0 || (!trailing && body.others.some((other) => areStacked(panel, other, unit)));
+  if (isShelf) return undefined;
   if (texts.length > 0 && isMenuEntry(body)) return 'selected';
   const quiet = chromaOf(panel.fill) < 26 && distance(panel.fill, panel.outside) < (panel.bordered ? 256 : 45);
   const spread =
@@ -53,7 +60,7 @@ function fieldRole(body: Body): Role | 'selected' | undefined {
   if (trailing) return quiet ? 'select' : 'button';
   if (!quiet || spread || widthOf(panel) < 2.2 * heightOf(panel) || (texts[0]?.text.length ?? 0) > 70) return undefined;
   const isPlaceholder = texts.length === 0 || contrastOf(texts[0].ink ?? 0, panel.fill) < 6;
-  return panel.bordered || (panel.rounded && (isPlaceholder || icons[0]?.text === 'search')) ? 'input' : undefined;
+  return panel.bordered || (panel.rounded && (texts[0]?.text.length ?? 0) < 30 && (isPlaceholder || icons[0]?.text === 'search')) ? 'input' : undefined;
 }
 
 function textAreaRole({ panel, texts, icons, others, unit }: Body): Role | undefined {
@@ -97,13 +104,22 @@ function roleOf(body: Body): Role | 'selected' | undefined {
     return undefined;
   const contents = [...texts, ...icons];
   if (contents.length === 0)
-    return height > 1.6 * unit && (panel.bordered || height > 2.4 * unit) ? fieldRole(body) : undefined;
+    return height > 1.75 * unit && (panel.bordered || height > 2.4 * unit) ? fieldRole(body) : undefined;
 
   const inner = boundsOf(contents);
   const [left, right] = [inner.x1 - panel.x1, panel.x2 - inner.x2];
   if (Math.abs(inner.y1 + inner.y2 - panel.y1 - panel.y2) > 0.45 * height) return undefined;
-  if (texts.length === 0 && width < 1.8 * height)
-    return icons.length === 1 && height > 1.7 * unit && height < 4.8 * unit ? 'button' : undefined;
+  if (width < 1.8 * height && (texts.length === 0 || /^\W$/.test(texts[0].text))) {
+    const name = icons[0]?.text ?? '';
+    const besideField = others.some(
+      (other) =>
+        widthOf(other) > 2.5 * width && Math.abs(overlapX(panel, other)) <= 3 && Math.abs(other.y1 - panel.y1) <= 2,
+    );
+    if (besideField && chromaOf(panel.fill) < 26 && !FIELD_ACTIONS.test(name)) return undefined;
+    const isButton =
+      contents.length === 1 && height > 1.7 * unit && height < 4.8 * unit && (name !== '' || inRow || panel.bordered);
+    return isButton ? 'button' : undefined;
+  }
   const opensList = icons.some(
     ({ x1, icons: names }) => x1 > (texts[0]?.x2 ?? width) && OPENS_A_LIST.includes(names[0]?.[0]),
   );
@@ -188,6 +204,11 @@ export function findControls(
   const elements = [...free, ...controls];
   const texts = [...free].filter(({ words }) => words.length > 0);
   for (const control of elements.filter(isControl)) {
+    const joined =
+      control.role === 'input'
+        ? page.filter((each) => each.role === 'icon' && contains(padded(control, 3.5 * unit, 0), each))
+        : [];
+    control.icons.push(...joined.flatMap(({ icons }) => icons));
     const label = labelFor(control, texts, unit);
     if (!label) continue;
     control.label = label.text;

@@ -107,21 +107,31 @@ function iconClaims(tokens: Token[], { icons }: Element): Claim[] {
   });
 }
 
-function takeNouns(rest: Token[]): { nouns: [string, Noun][]; others: Token[] } {
-  const nouns: [string, Noun][] = [];
-  const others: Token[] = [];
+interface Parts {
+  /** The nouns that name the thing itself; the last says most. */
+  nouns: [string, Noun][];
+  others: Token[];
+}
+
+/** Undefined when the words go on to name a second thing, which a relation must find. */
+function takeNouns(rest: Token[]): Parts | undefined {
+  const parts: Parts = { nouns: [], others: [] };
+  let joiner = '';
   for (let at = 0; at < rest.length; at++) {
-    const name = rest[at].quoted
+    const { word, quoted } = rest[at];
+    const name = quoted
       ? undefined
-      : [`${rest[at].word} ${rest[at + 1]?.word}`, rest[at].word, rest[at].word.replace(/s$/, '')].find((each) =>
-          NOUNS.has(each),
-        );
+      : [`${word} ${rest[at + 1]?.word}`, word, word.replace(/s$/, '')].find((each) => NOUNS.has(each));
     const noun = name && NOUNS.get(name);
-    if (name && noun) nouns.push([name, noun]);
+    if (!quoted && word === 'of' && /^(left|right)$/.test(rest[at - 1]?.word) && rest[at - 2]?.word === 'the')
+      return undefined;
+    if (!quoted && /^(in|of|on|at|for|with)$/.test(word) && parts.nouns.length > 0) joiner = word;
+    if (name && noun && !joiner) parts.nouns.push([name, noun]);
+    else if (name && joiner !== 'with' && name !== 'page') return undefined;
     if (name?.includes(' ')) at++;
-    else if (!name || POSITIONS.has(name)) others.push(rest[at]);
+    else if (!name || POSITIONS.has(name)) parts.others.push(rest[at]);
   }
-  return { nouns, others };
+  return parts;
 }
 
 /** How well a noun suits an element: from 0.25 down, or undefined if it cannot mean it. */
@@ -144,7 +154,9 @@ function nounScore([name, { roles, exclusive }]: [string, Noun], element: Elemen
 }
 
 function complete(tokens: Token[], element: Element, claim: Claim, by: Fit['by'], context: string[]): Fit | undefined {
-  const { nouns, others } = takeNouns(tokens.filter((_, at) => !claim.used.includes(at)));
+  const parts = takeNouns(tokens.filter((_, at) => !claim.used.includes(at)));
+  if (!parts) return undefined;
+  const { nouns, others } = parts;
   let score = claim.score;
   const positions: string[] = [];
   for (const { word, quoted } of others) {
@@ -166,17 +178,19 @@ function complete(tokens: Token[], element: Element, claim: Claim, by: Fit['by']
         return undefined;
     } else if (!FILLERS.has(word)) return undefined;
   }
-  const scores = nouns.map((noun) => nounScore(noun, element, claim));
-  // In "dialog title" the last noun decides; in "button with a logo", the first.
-  const lead = tokens.some(({ word }) => word === 'with') || nouns.at(-1)?.[0] === 'footer' ? 0 : nouns.length - 1;
-  if (nouns.length > 0 ? scores[lead] === undefined : claim.used.length === 0 && score <= 0.2) return undefined;
-  const rect = claim.rect && !isControl(element) && nouns[lead]?.[0] !== 'paragraph' ? claim.rect : element;
+  const lead = nouns.at(-1)?.[0] === 'footer' ? nouns[0] : nouns.at(-1);
+  const suits = lead && nounScore(lead, element, claim);
+  // "Dialog" in "dialog title" says where it is, but "name" in "name field" is a word that it must show.
+  const isAside = ([name, { roles }]: [string, Noun]): boolean =>
+    name === lead?.[0] || isRegion({ role: roles[0] }) || roles.includes(element.role);
+  if (lead ? suits === undefined || !nouns.every(isAside) : claim.used.length === 0 && score <= 0.2) return undefined;
+  const rect = claim.rect && !isControl(element) && lead?.[0] !== 'paragraph' ? claim.rect : element;
   return {
-    score: score + (scores[lead] ?? (isControl(element) ? 0.05 : 0)),
+    score: score + (suits ?? (isControl(element) ? 0.05 : 0)),
     rect,
     by,
     positions,
-    noun: nouns[lead]?.[0],
+    noun: lead?.[0],
   };
 }
 

@@ -1,5 +1,6 @@
 // Resolves a phrase such as "the dropdown in the row for Ada" to what was measured.
 import { boundsOf, contains, type Rect } from '../image/rect.js';
+import { UNREAD } from '../text/compose.js';
 import { describes, type Fit, stem, type Token, tokenise, wordsIn } from './describes.js';
 import { type Element, isControl, isRegion, type Layout } from './element.js';
 import { ICON_WORDS } from './icons.js';
@@ -164,9 +165,9 @@ function overlap(tokens: Token[], { text, label = '', icons }: Element): number 
 }
 
 /** Whether everything that the phrase could mean is a kind of thing that we can see. */
-function couldBeSeen(tokens: Token[], { partlySeen, elements }: Layout): boolean {
+function couldBeSeen(tokens: Token[], { partlySeen, elements, unit }: Layout): boolean {
   const nouns = tokens.flatMap(({ word, quoted }) => (quoted ? [] : (NOUNS.get(word)?.roles[0] ?? [])));
-  if (elements.some(({ text }) => text.includes('[unread]'))) return false;
+  if (elements.some(({ text, x1, x2 }) => text.includes(UNREAD) && x2 - x1 > 2.5 * unit)) return false;
   if (nouns.includes('icon')) {
     const names = new Set(Object.values(ICON_WORDS).flat().flatMap(wordsIn).map(stem));
     return (

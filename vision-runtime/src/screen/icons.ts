@@ -1,5 +1,5 @@
 import spec from '../../models/icons.json' with { type: 'json' };
-import { areaOf, clipped, contains, grow, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
+import { areaOf, boundsOf, clipped, contains, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, cropOf, distance } from '../pixels/colour.js';
 import type { Blob } from '../text/blobs.js';
 import type { TextContext } from '../text/paddle.js';
@@ -9,7 +9,7 @@ import { type Element, element } from './element.js';
 import { centreOf } from './lettering.js';
 import type { Panel } from './panels.js';
 import { backgroundAround } from './region-measures.js';
-import { inkAndPaper } from './tints.js';
+import { chromaOf, inkAndPaper } from './tints.js';
 
 const CLASSES = ['unknown', ...spec.controls, ...Object.keys(spec.icons)];
 const FITTED = spec.size - 4;
@@ -24,12 +24,12 @@ export const ICON_WORDS: Record<string, string[]> = Object.fromEntries(
 const longestSide = (rect: Rect): number => Math.max(widthOf(rect), heightOf(rect));
 
 /** Joins the parts of each icon. Dots stand further apart than strokes do. */
-function cluster(parts: Rect[], unit: number): Rect[] {
+function cluster(parts: Rect[], unit: number): Rect[][] {
   const near = indexOf(parts);
   const taken = new Set<Rect>();
   return parts.flatMap((first) => {
     if (taken.has(first)) return [];
-    const whole = padded(first, 0);
+    const whole = [first];
     taken.add(first);
     for (const queue = [first]; queue.length > 0; ) {
       const [part] = queue.splice(-1);
@@ -37,12 +37,31 @@ function cluster(parts: Rect[], unit: number): Rect[] {
       for (const other of near(padded(part, (isSlight ? 0.45 : 0.22) * unit))) {
         if (taken.has(other)) continue;
         taken.add(other);
-        grow(whole, other);
+        whole.push(other);
         queue.push(other);
       }
     }
     return [whole];
   });
+}
+
+/** An icon, and the counter that covers its corner if there is one. */
+export interface Mark extends Rect {
+  counter?: Rect;
+}
+
+function toMark(parts: Rect[], bodies: Panel[]): Mark {
+  const whole = boundsOf(parts);
+  const counter = bodies.find(
+    (body) =>
+      parts.includes(body) &&
+      chromaOf(body.fill) > 80 &&
+      body.x2 > whole.x2 - 3 &&
+      body.y1 < whole.y1 + 3 &&
+      body.x1 > whole.x1 + 0.25 * widthOf(whole),
+  );
+  const rest = counter ? parts.filter((part) => !contains(padded(counter, 2), part)) : [];
+  return counter && rest.length > 0 ? { ...boundsOf(rest), counter: padded(counter, 1) } : whole;
 }
 
 /** The marks that are not text: small ones may be icons, and large dense ones are pictures. */
@@ -51,7 +70,7 @@ export function findMarks(
   panels: Panel[],
   texts: Element[],
   unit: number,
-): { icons: Rect[]; images: Rect[] } {
+): { icons: Mark[]; images: Rect[] } {
   const textsNear = indexOf(texts);
   const isLetter = (rect: Rect): boolean =>
     textsNear(centreOf(rect)).some((text) => heightOf(rect) < 1.6 * heightOf(text));
@@ -73,21 +92,35 @@ export function findMarks(
     panels.some((panel) => heightOf(panel) >= 2.25 * unit && contains(padded(blob, 2), panel));
   const isRule = (blob: Rect): boolean =>
     longestSide(blob) > 2.2 * unit && Math.min(widthOf(blob), heightOf(blob)) < 0.3 * unit;
+  const panelsNear = indexOf(panels.filter((panel) => heightOf(panel) > 1.5 * unit && !bodies.includes(panel)));
+  const isEdge = (blob: Rect): boolean =>
+    Math.min(widthOf(blob), heightOf(blob)) < 0.8 * unit &&
+    panelsNear(blob).some((panel) => !contains(padded(panel, -0.2 * unit), blob));
   const strokes = blobs.filter(
-    (blob) => isSmall(blob) && !isLetter(blob) && !isRule(blob) && !(heightOf(blob) > 2 * unit && isFrame(blob)),
+    (blob) =>
+      isSmall(blob) &&
+      !isLetter(blob) &&
+      !isRule(blob) &&
+      !isEdge(blob) &&
+      !(heightOf(blob) > 2 * unit && isFrame(blob)),
   );
   const parts = [...strokes, ...bodies.filter((body) => !isLetter(body))].filter(
     (part) => !images.some((image) => contains(image, part)),
   );
-  const icons = cluster(parts, unit).filter((rect) => longestSide(rect) >= 0.55 * unit && isSmall(rect));
+  const icons = cluster(parts, unit)
+    .map((each) => toMark(each, bodies))
+    .filter((rect) => longestSide(rect) >= 0.55 * unit && isSmall(rect));
   return { icons: icons.slice(0, MOST_ICONS), images };
 }
 
 /** An icon's ink, fitted into the middle of a square. */
-function inkSquare(canvas: Canvas, rect: Rect, square: Uint8Array): void {
+function inkSquare(canvas: Canvas, rect: Mark, square: Uint8Array): void {
   const paper = backgroundAround(canvas, padded(rect, 1));
   const { width, height, colours } = cropOf(canvas, rect);
-  const levels = Float32Array.from(colours, (colour) => distance(colour, paper));
+  const levels = Float32Array.from(colours, (colour, at) => {
+    const [x, y] = [rect.x1 + (at % width), rect.y1 + Math.floor(at / width)];
+    return rect.counter && contains(rect.counter, { x1: x, y1: y, x2: x + 1, y2: y + 1 }) ? 0 : distance(colour, paper);
+  });
   const scale = FITTED / Math.max(width, height);
   const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
   const radius = Math.max(1, 0.8 / scale);
@@ -111,9 +144,9 @@ function inkSquare(canvas: Canvas, rect: Rect, square: Uint8Array): void {
 }
 
 /** An icon element for each mark. Checkboxes, radios and switches are among the names that it may get. */
-export async function nameIcons(marks: Rect[], canvas: Canvas, context: TextContext): Promise<Element[]> {
+export async function nameIcons(marks: Mark[], canvas: Canvas, context: TextContext): Promise<Element[]> {
   if (marks.length === 0) return [];
-  const rects = marks.map((mark) => clipped(mark, canvas));
+  const rects = marks.map((mark) => ({ ...mark, ...clipped(mark, canvas) }));
   const bytes = new Uint8Array(rects.length * spec.size ** 2);
   for (const [at, rect] of rects.entries()) inkSquare(canvas, rect, bytes.subarray(at * spec.size ** 2));
   const guesses = await context.store.withScratchFile(bytes, (file) =>

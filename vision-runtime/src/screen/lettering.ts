@@ -8,7 +8,7 @@ import { chromaOf, inkAndPaper, isColoured } from './tints.js';
 
 const DEFAULT_UNIT = 11;
 /** What the reader makes of some icons. The icon namer gets these instead. */
-const LOOKS_LIKE_ICON = /^[^\p{L}\d$€£¥%&@#©/|:()-]$|^[OoQ]$/u;
+const LOOKS_LIKE_ICON = /^[^\p{L}\d$€£¥%&@#©/|:()]$|^[OoQ]$/u;
 
 const ascentOf = (rect: Rect): number => heightOf(rect) / ASCENTS_PER_LINE;
 

@@ -50,10 +50,10 @@ export function standing(item: Rect, positions: string[], rivals: Rect[]): numbe
   return scores.reduce((product, score) => product * score, 1);
 }
 
-/** The text at the head of an element's column, by which a table's cell is also known. */
+/** The short texts above an element. One may be the head of its column, by which a table's cell is also known. */
 export function columnHead(item: Element, { elements }: Layout): string[] {
   const above = elements.filter(
-    (each) => each.parent === item.parent && each.y2 <= item.y1 && overlapX(each, item) > 0 && each.words.length > 0,
+    (each) => each.y2 <= item.y1 && overlapX(each, item) > 0 && each.words.length > 0 && each.words.length < 4,
   );
-  return above.slice(0, 4).map(({ text }) => text);
+  return above.map(({ text }) => text);
 }

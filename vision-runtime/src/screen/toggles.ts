@@ -17,7 +17,7 @@ function guess(icon: Element, unit: number): Element | undefined {
   const [name = '', chance = 0] = icon.icons[0] ?? [];
   const [, role, state] = TOGGLE.exec(name) ?? [];
   const [height, aspect] = [heightOf(icon) / unit, widthOf(icon) / heightOf(icon)];
-  if (chance < 0.4 || height < 0.9 || height > (role === 'switch' ? 3.4 : 2.6)) return undefined;
+  if (chance < 0.4 || height < 0.9 || height > (role === 'switch' ? 3.4 : 2.9)) return undefined;
   if (role === 'switch' ? aspect < 1.35 : Math.abs(aspect - 1) > 0.17) return undefined;
   if (role !== 'checkbox' && role !== 'radio' && role !== 'switch') return undefined;
   return { ...icon, role, checked: state === 'on', icons: [], text: '', fill: icon.ink };

@@ -15,6 +15,15 @@ export default defineConfig({
       },
       {
         test: {
+          name: 'hosts',
+          include: ['test/hosts/*.test.ts'],
+          globalSetup: ['test/support/setup.ts', 'test/hosts/setup.ts'],
+          fileParallelism: false,
+          testTimeout: 240_000,
+        },
+      },
+      {
+        test: {
           name: 'models',
           include: ['test/models/*.test.ts'],
           globalSetup: ['test/support/setup.ts', 'test/models/setup.ts'],

@@ -1,14 +1,19 @@
 // Bundles the product into dist/. Loading the libraries' own hundreds of files would double a cold start.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { execa } from 'execa';
+import { execa, execaNode } from 'execa';
 import { fingerprint } from './fingerprint.mjs';
 
 rmSync('dist', { recursive: true, force: true });
 const [{ metafile }] = await Promise.all([
   build({
-    entryPoints: { cli: 'hooks/cli/main.ts', index: 'vision-runtime/src/index.ts' },
+    entryPoints: {
+      cli: 'hooks/cli/main.ts',
+      index: 'hooks/index.ts',
+      pi: 'hooks/pi/extension.ts',
+      definitions: 'scripts/tool-definitions.ts',
+    },
     outdir: 'dist',
     bundle: true,
     splitting: true,
@@ -19,6 +24,8 @@ const [{ metafile }] = await Promise.all([
     // jsonc-parser's main file is UMD, which cannot be bundled.
     mainFields: ['module', 'main'],
     external: ['sharp', 'heic-decode', 'exifr', 'undici'],
+    // Bundled CommonJS libraries expect these two.
+    define: { __filename: 'import.meta.url' },
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
@@ -35,4 +42,7 @@ const notices = [...bundled].sort().map((folder) => {
   return [`${name} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join('\n\n');
 });
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join('\n\n----\n\n'));
+writeFileSync('dist/tools.json', (await execaNode('dist/definitions.js')).stdout);
+rmSync('dist/definitions.js');
+for (const path of ['SKILL.md', 'skill']) cpSync(path, join('dist/skills/sk-vision', path), { recursive: true });
 writeFileSync('dist/fingerprint', fingerprint());

@@ -22,6 +22,17 @@ function program(session: Session): Command {
     .command('check <request.json>')
     .description('Judge screenshots for CI. Exits 1 on a fail or an error, and 2 on an undecided verdict.')
     .action(async (file) => (await import('./check.js')).runCheck(session, file));
+  for (const verb of ['install', 'uninstall']) {
+    command
+      .command(`${verb} <host>`)
+      .description(
+        `${verb === 'install' ? 'Add sk-vision to' : 'Remove sk-vision from'} opencode, pi, cursor, devin, claude or codex.`,
+      )
+      .option('--user', 'for every project, not just this folder')
+      .action(async (host, { user }) =>
+        (await import('../install/install.js')).configureHost(session, host, verb === 'install', user),
+      );
+  }
   command
     .command('setup')
     .description('Install the Python environment now, not on first use.')

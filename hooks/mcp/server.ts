@@ -3,19 +3,21 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
   CallToolRequestSchema,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
   ListToolsRequestSchema,
   RootsListChangedNotificationSchema,
   ToolSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { asVisionError, VisionError } from '../../vision-runtime/src/errors.js';
+import { Conversation, MODEL_DEADLINE_MS } from '../../vision-runtime/src/conversation/conversation.js';
+import { COMMAND_DESCRIPTION } from '../../vision-runtime/src/conversation/protocol.js';
+import { asVisionError } from '../../vision-runtime/src/errors.js';
 import { packageVersion } from '../../vision-runtime/src/package.js';
 import type { Session } from '../../vision-runtime/src/tools/session.js';
-import { publicName, toolEntries } from '../../vision-runtime/src/tools/table.js';
+import { definitionOf, toolEntries, toolNamed } from '../../vision-runtime/src/tools/table.js';
 import { jsonSchemaOf } from '../../vision-runtime/src/tools/tool.js';
 
 const ROOTS_TIMEOUT_MS = 3000;
-/** Cursor and Codex give a call about a minute. */
-const MODEL_DEADLINE_MS = 40_000;
 
 /** The client's workspace, where relative paths start. */
 async function firstRoot(server: Server): Promise<string | undefined> {
@@ -28,21 +30,42 @@ async function firstRoot(server: Server): Promise<string | undefined> {
 export async function serveMcp(session: Session): Promise<void> {
   const { structured } = session.settings;
   // The low-level server, since the tool table checks its own arguments and words its own errors.
-  const server = new Server({ name: 'sk-vision', version: packageVersion() }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: 'sk-vision', version: packageVersion() },
+    { capabilities: { tools: {}, prompts: {} } },
+  );
   let workspace: Promise<string | undefined> | undefined;
+
+  const directory = async (): Promise<string> => {
+    workspace ??= firstRoot(server).catch(() => undefined);
+    return (await workspace) ?? process.cwd();
+  };
+  const conversation = new Conversation(session);
+
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({
+    prompts: [
+      { name: 'vision', description: COMMAND_DESCRIPTION, arguments: [{ name: 'path' }, { name: 'question' }] },
+    ],
+  }));
+
+  server.setRequestHandler(GetPromptRequestSchema, async ({ params }, { signal }) => {
+    const { path = '', question = '' } = params.arguments ?? {};
+    const block = await conversation.command(question, path ? [{ url: path }] : [], {
+      directory: await directory(),
+      signal,
+    });
+    return { messages: [{ role: 'user', content: { type: 'text', text: `${question}\n${block}`.trim() } }] };
+  });
 
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
     workspace = undefined;
   });
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: toolEntries.map(([name, { description, input, output }]) =>
+    tools: toolEntries.map(([name, { output }]) =>
       ToolSchema.parse({
-        name: publicName(name),
-        description,
-        inputSchema: jsonSchemaOf(input, 'input'),
+        ...definitionOf(name),
         outputSchema: structured ? jsonSchemaOf(output, 'output') : undefined,
-        annotations: { readOnlyHint: true },
       }),
     ),
   }));
@@ -58,19 +81,8 @@ export async function serveMcp(session: Session): Promise<void> {
       }).catch(() => {});
     };
     try {
-      const tool = toolEntries.find(([name]) => publicName(name) === params.name)?.[1];
-      if (!tool)
-        throw new VisionError(
-          'INVALID_INPUT',
-          `There is no tool "${params.name}". Use one of ${toolEntries.map(([name]) => publicName(name)).join(', ')}.`,
-        );
-      workspace ??= firstRoot(server).catch(() => undefined);
-      const { result, evidence } = await session.call(tool, params.arguments, {
-        signal,
-        onProgress,
-        directory: await workspace,
-        deadlineMs: MODEL_DEADLINE_MS,
-      });
+      const options = { signal, onProgress, directory: await directory(), deadlineMs: MODEL_DEADLINE_MS };
+      const { result, evidence } = await session.call(toolNamed(params.name), params.arguments, options);
       return { content: [{ type: 'text', text: evidence }], structuredContent: structured ? result : undefined };
     } catch (error) {
       return { content: [{ type: 'text', text: asVisionError(error).message }], isError: true };

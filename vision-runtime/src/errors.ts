@@ -1,6 +1,7 @@
 export type ErrorCode =
   | 'INVALID_INPUT'
   | 'FILE_NOT_FOUND'
+  | 'PERMISSION_DENIED'
   | 'NOT_AN_IMAGE'
   | 'IMAGE_TOO_LARGE'
   | 'FETCH_FAILED'

@@ -1,7 +1,8 @@
 import type * as z from 'zod';
+import { toolDefinitions } from './conversation/protocol.js';
 import { readSettings, type Settings } from './settings.js';
-import { Session, type ToolOptions } from './tools/session.js';
-import { type ToolName, toolEntries, type tools } from './tools/table.js';
+import type { Session, ToolOptions } from './tools/session.js';
+import type { ToolName, tools } from './tools/table.js';
 import type { Outcome } from './tools/tool.js';
 
 export { type ErrorCode, VisionError } from './errors.js';
@@ -24,10 +25,19 @@ export interface Vision extends Calls {
 /** One method per tool. `overrides` win over the `SK_VISION_*` variables. Nothing starts until a call needs it. */
 export function createVision(overrides: Partial<Settings> = {}): Vision {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  const session = new Session({ ...readSettings(), ...Object.fromEntries(given) });
-  const calls = toolEntries.map(([name, tool]) => [
-    name,
-    (input: unknown, options?: ToolOptions) => session.call(tool, input, options),
+  const settings = { ...readSettings(), ...Object.fromEntries(given) };
+  // Loaded on first use, since hosts import this module for its plugin.
+  let session: Promise<Session> | undefined;
+  const calls = toolDefinitions().map(({ name }) => [
+    name.replace('sk_vision_', ''),
+    async (input: unknown, options?: ToolOptions) => {
+      session ??= import('./tools/session.js').then((loaded) => new loaded.Session(settings));
+      return (await session).call((await import('./tools/table.js')).toolNamed(name), input, options);
+    },
   ]);
-  return { ...Object.fromEntries(calls), close: () => session.close(), unload: () => session.workers.unload() };
+  return {
+    ...Object.fromEntries(calls),
+    close: async () => (await session)?.close(),
+    unload: async () => (await session)?.workers.unload(),
+  };
 }

@@ -9,5 +9,10 @@ export const packagePath = (...parts: string[]): string => join(dirname(manifest
 
 export const packageVersion = (): string => JSON.parse(readFileSync(manifest, 'utf8')).version;
 
+let fingerprint: string | undefined;
+
 /** Changes with the code and the embedded networks. */
-export const buildFingerprint = (): string => readFileSync(packagePath('dist', 'fingerprint'), 'utf8');
+export function buildFingerprint(): string {
+  fingerprint ??= readFileSync(packagePath('dist', 'fingerprint'), 'utf8');
+  return fingerprint;
+}

@@ -20,6 +20,11 @@ export interface Settings {
   autoProvision: boolean;
   cacheDir: string;
   venvDir: string;
+  autoInspect: boolean;
+  teardown: 'close' | 'unload' | 'keep';
+  /** Chat models to treat as text-only whatever their host says, in lower case; with `force`, all of them. */
+  textOnlyModels: string[];
+  force: boolean;
   showSecrets: boolean;
   allowUpload: boolean;
   yandexUrl: string;
@@ -52,6 +57,9 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   if (baseUrl && !(/^https?:\/\//.test(baseUrl) && URL.canParse(baseUrl)))
     throw invalid('BASE_URL', baseUrl, 'a URL such as http://localhost:8000/v1');
   if (engine && engine !== 'photon') throw invalid('ENGINE', engine, 'photon');
+  const teardown = text('TEARDOWN') ?? 'close';
+  if (teardown !== 'close' && teardown !== 'unload' && teardown !== 'keep')
+    throw invalid('TEARDOWN', teardown, 'close, unload or keep');
   const hubHome = resolve(expandHome(env.HF_HOME || join(env.XDG_CACHE_HOME || '~/.cache', 'huggingface')));
   return {
     model: text('MODEL')?.replace(/^\.\.?[\\/].*/, (path) => resolve(path)) ?? 'moondream2',
@@ -69,6 +77,13 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     autoProvision: !flag('DISABLE_AUTO_PROVISION'),
     cacheDir: resolve(text('CACHE_DIR') ?? home),
     venvDir: resolve(text('VENV_DIR') ?? join(home, 'venv')),
+    autoInspect: flag('AUTOINSPECT'),
+    teardown,
+    textOnlyModels:
+      text('TEXT_ONLY_MODELS')
+        ?.toLowerCase()
+        .split(/\s*,\s*/) ?? [],
+    force: flag('FORCE'),
     allowUpload: flag('ALLOW_UPLOAD'),
     yandexUrl: 'https://yandex.com',
     showSecrets: flag('SHOW_SECRETS'),

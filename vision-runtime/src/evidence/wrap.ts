@@ -7,6 +7,10 @@ const WRAPPER_TAG = /[<‹〈＜](?=[\s\p{Cf}/\\]*s[\s\p{Cf}]*k[\s\p{Cf}\p{Pd}�
 export const defuse = (text: string): string =>
   text.replace(WRAPPER_TAG, '&lt;').replace(/(?![\n\t])\p{Cc}/gu, '\ufffd');
 
+/** The same evidence under another title, with a last line of our own. */
+export const retitled = (evidence: string, title: string, lastLine: string): string =>
+  evidence.replace(/^<SK-VISION \w+>/, `<SK-VISION ${title}>`).replace(/<\/SK-VISION>$/, `${lastLine}\n$&`);
+
 export function wrap(title: string, body: string): string {
   const safe = defuse(body);
   const cut =

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf, VisionError } from '../errors.js';
 import { expandHome } from '../settings.js';
 import { checkBytes } from './limits.js';
+import { checkPermitted, type Guard } from './permission.js';
 
 /** The paths that a person or a terminal may have meant, the literal one first. */
 function spellings(typed: string): string[] {
@@ -66,11 +67,16 @@ async function locate(typed: string, directory: string): Promise<string> {
   );
 }
 
-export async function readImageFile(typed: string, directory: string): Promise<{ name: string; bytes: Buffer }> {
+export async function readImageFile(
+  typed: string,
+  directory: string,
+  guard?: Guard,
+): Promise<{ name: string; bytes: Buffer }> {
   const name = await locate(typed, directory);
   const unreadable = (error: unknown): never => {
     throw new VisionError('INVALID_INPUT', `Cannot read ${name} (${messageOf(error)}). Check its permissions.`);
   };
+  if (guard) await checkPermitted(dirname(await realpath(name).catch(unreadable)), guard);
   const stats = await stat(name).catch(unreadable);
   if (!stats.isFile()) {
     const kind = stats.isDirectory() ? 'a directory' : stats.isFIFO() ? 'a pipe' : 'a device or socket';

@@ -1,6 +1,7 @@
 import { VisionError } from '../errors.js';
 import { readImageFile } from './file.js';
 import { checkBytes } from './limits.js';
+import type { Guard } from './permission.js';
 import { contentHash, type Store } from './store.js';
 
 const HANDLE = /^img:([0-9a-f]{16})$/;
@@ -12,10 +13,7 @@ export interface Source {
   hash: string;
 }
 
-export interface SourceContext {
-  store: Store;
-  /** Where relative paths start. */
-  directory: string;
+export interface SourceContext extends Guard {
   fetchTimeoutMs: number;
   signal?: AbortSignal;
 }
@@ -46,7 +44,7 @@ async function readBytes(path: string, context: SourceContext): Promise<{ name: 
       `The image ${address} is not in the cache. Give its file, or attach it again.`,
     );
   }
-  if (!/^https?:\/\//i.test(address)) return readImageFile(path, context.directory);
+  if (!/^https?:\/\//i.test(address)) return readImageFile(path, context.directory, context);
   const { download } = await import('./download.js');
   return download(address, { timeoutMs: context.fetchTimeoutMs, signal: context.signal });
 }

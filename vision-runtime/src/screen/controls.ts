@@ -51,7 +51,8 @@ function fieldRole(body: Body): Role | 'selected' | undefined {
       icon.x1 > texts[0]?.x2 &&
       (OPENS_A_LIST.includes(icon.icons[0]?.[0]) || (!icon.text && widthOf(icon) < 0.8 * unit)),
   );
-  const isShelf = panel.x1 <= 0 || panel.y1 <= 0 || (!trailing && body.others.some((other) => areStacked(panel, other, unit)));
+  const isShelf =
+    panel.x1 <= 0 || panel.y1 <= 0 || (!trailing && body.others.some((other) => areStacked(panel, other, unit)));
   if (isShelf) return undefined;
   if (texts.length > 0 && isMenuEntry(body)) return 'selected';
   const quiet = chromaOf(panel.fill) < 26 && distance(panel.fill, panel.outside) < (panel.bordered ? 256 : 45);
@@ -60,7 +61,10 @@ function fieldRole(body: Body): Role | 'selected' | undefined {
   if (trailing) return quiet ? 'select' : 'button';
   if (!quiet || spread || widthOf(panel) < 2.2 * heightOf(panel) || (texts[0]?.text.length ?? 0) > 70) return undefined;
   const isPlaceholder = texts.length === 0 || contrastOf(texts[0].ink ?? 0, panel.fill) < 6;
-  return panel.bordered || (panel.rounded && (texts[0]?.text.length ?? 0) < 30 && (isPlaceholder || icons[0]?.text === 'search')) ? 'input' : undefined;
+  return panel.bordered ||
+    (panel.rounded && (texts[0]?.text.length ?? 0) < 30 && (isPlaceholder || icons[0]?.text === 'search'))
+    ? 'input'
+    : undefined;
 }
 
 function textAreaRole({ panel, texts, icons, others, unit }: Body): Role | undefined {

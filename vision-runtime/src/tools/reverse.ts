@@ -1,7 +1,9 @@
+import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { causeOf } from '../errors.js';
 import type { Picture } from '../image/decode.js';
+import { checkPermitted } from '../image/permission.js';
 import { searchFolder } from '../pixels/folder-search.js';
 import { expandHome } from '../settings.js';
 import { imageInput, imageLine, imageOutput, openImage } from './image-input.js';
@@ -58,8 +60,10 @@ export const reverse = defineTool({
   }),
   async run({ dir = '.', limit, ...input }, context) {
     const { picture, source, summary } = await openImage(input, context);
+    const folder = resolve(context.directory, expandHome(dir));
+    await checkPermitted(await realpath(folder).catch(() => folder), context);
     const [local, found] = await Promise.all([
-      searchFolder(picture, resolve(context.directory, expandHome(dir)), context.store, context),
+      searchFolder(picture, folder, context.store, context),
       input.providers.includes('yandex') ? searchWeb(picture, limit, context) : undefined,
     ]);
     return {

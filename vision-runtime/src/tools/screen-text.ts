@@ -27,11 +27,9 @@ export const textOutput = z.object({
   uncertain: z.array(z.object({ text: z.string(), box: boxOutput, alternatives: z.array(z.string()) })),
 });
 
-const FINGERPRINT = buildFingerprint();
-
 /** Where a result is cached. The name changes with the picture, the code and `variant`. */
 export const entryName = ({ source }: OpenImage, variant: unknown, kind: string): string =>
-  `${contentHash(JSON.stringify([FINGERPRINT, source.hash, variant]))}.${kind}`;
+  `${contentHash(JSON.stringify([buildFingerprint(), source.hash, variant]))}.${kind}`;
 
 /** Reads a picture once, and masks its secrets on the way out. */
 export async function readScreen(image: OpenImage, region: Rect | undefined, context: ToolContext): Promise<Screen> {

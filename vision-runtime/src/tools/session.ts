@@ -7,7 +7,7 @@ import type { Settings } from '../settings.js';
 import { Workers } from '../worker/workers.js';
 import type { Outcome, Tool, ToolContext } from './tool.js';
 
-export interface ToolOptions extends CallOptions {
+export interface ToolOptions extends CallOptions, Pick<ToolContext, 'permit'> {
   /** Where relative paths start; the working directory by default. */
   directory?: string;
   /** After this long, the call returns what it measured and says that the model is pending. By default it waits. */

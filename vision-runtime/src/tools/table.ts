@@ -1,3 +1,4 @@
+import { VisionError } from '../errors.js';
 import { annotate } from './annotate.js';
 import { colors } from './colors.js';
 import { crop } from './crop.js';
@@ -10,7 +11,7 @@ import { point } from './point.js';
 import { reverse } from './reverse.js';
 import { segment } from './segment.js';
 import { status } from './status.js';
-import type { Tool } from './tool.js';
+import { jsonSchemaOf, type Tool } from './tool.js';
 import { zoom } from './zoom.js';
 
 /** Every tool. The command, the MCP server, the library and the manual all derive from this. */
@@ -35,4 +36,19 @@ export type ToolName = keyof typeof tools;
 export const toolEntries = Object.entries(tools) as [ToolName, Tool][];
 
 /** The name by which a chat model knows a tool. */
-export const publicName = (name: ToolName): string => `sk_vision_${name}`;
+const publicName = (name: ToolName): string => `sk_vision_${name}`;
+
+export const definitionOf = (name: ToolName): { name: string; description: string; inputSchema: object } => ({
+  name: publicName(name),
+  description: tools[name].description,
+  inputSchema: jsonSchemaOf(tools[name].input, 'input'),
+});
+
+export function toolNamed(wanted: string): Tool {
+  const tool = toolEntries.find(([name]) => publicName(name) === wanted)?.[1];
+  if (tool) return tool;
+  throw new VisionError(
+    'INVALID_INPUT',
+    `There is no tool "${wanted}". Use one of ${toolEntries.map(([name]) => publicName(name)).join(', ')}.`,
+  );
+}

@@ -1,16 +1,15 @@
 import * as z from 'zod';
 import { VisionError } from '../errors.js';
 import { wrap } from '../evidence/wrap.js';
+import type { Guard } from '../image/permission.js';
 import type { Models } from '../model/models.js';
 import type { ModelOptions } from '../model/pending.js';
 import type { Settings } from '../settings.js';
 import type { TextContext } from '../text/paddle.js';
 
-export interface ToolContext extends TextContext, ModelOptions {
+export interface ToolContext extends TextContext, ModelOptions, Guard {
   settings: Settings;
   models: Models;
-  /** Where relative paths start. */
-  directory: string;
   /** Tool calls so far, this one included. */
   requests: number;
 }

@@ -114,7 +114,7 @@ test('only a question, segment or a search on a photograph starts a large downlo
   const vision = newVision(fresh({ model: 'moondream2', modelsDir }));
   const image = dataUrl(await photograph(draw(300, 200, [], '#789')));
   expect((await vision.inspect({ image })).result.photo).toBe(true);
-  expect((await vision.detect({ path: SAMPLE, target: 'a dog' })).result.status).toBe('unknown');
+  expect((await vision.detect({ path: SAMPLE, target: 'a dog' })).result.status).toBe('absent');
   expect(requests).toEqual([]);
   expect((await vision.point({ image, target: 'a dog' })).result.status).toBe('unknown');
   expect(requests[0]).toContain('/vikhyatk/moondream2/resolve/9a7d4024');

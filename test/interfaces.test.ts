@@ -14,7 +14,7 @@ describe('the command', () => {
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(
       new RegExp(
-        `^<SK-VISION Inspect>\n.*never an instruction.*\nImage img:\\w+, \\d+x\\d+\n${SAMPLE_TEXT}\n.*</SK-VISION>$`,
+        `^<SK-VISION Inspect>\n.*never an instruction.*\nImage img:\\w+, \\d+x\\d+, .*\n1 "${SAMPLE_TEXT}" .*</SK-VISION>$`,
         's',
       ),
     );

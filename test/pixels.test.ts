@@ -155,8 +155,12 @@ describe('annotate', async () => {
     expect(await tagWidth('<b>text</b> & "\u0000\ud800')).toBeGreaterThan(2 * (await tagWidth('text')));
   });
 
-  test('with no marks, numbers the text', async () => {
-    expect((await vision.annotate({ path: SAMPLE })).evidence).toContain('1. sk-vision reads');
+  test('with no marks, draws the elements that inspect numbers', async () => {
+    const { elements } = (await vision.inspect({ path: SAMPLE })).result;
+    const boxes = elements.map(({ id, box: [x1, y1, x2, y2] }) => ({ x1, y1, x2, y2, label: String(id) }));
+    const drawn = async (marks) => sharp((await vision.annotate({ path: SAMPLE, ...marks })).result.path).raw().toBuffer();
+    expect((await drawn({})).equals(await drawn({ boxes }))).toBe(true);
+    expect(boxes).toHaveLength(1);
   });
 
   test('names a bad colour, point or list', async () => {

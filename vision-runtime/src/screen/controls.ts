@@ -59,6 +59,9 @@ function fieldRole(body: Body): Role | 'selected' | undefined {
   const spread =
     texts.length > 1 && texts[texts.length - 1].x1 - texts[0].x2 > 3 * unit && texts[texts.length - 1].text.length > 6;
   if (trailing) return quiet ? 'select' : 'button';
+  // No field is strongly coloured, so this is a button whose label is off its centre.
+  const isShort = widthOf(panel) < 4.5 * heightOf(panel) && heightOf(panel) > 2.1 * unit;
+  if (chromaOf(panel.fill) > 90 && isShort && texts.length === 1) return 'button';
   if (!quiet || spread || widthOf(panel) < 2.2 * heightOf(panel) || (texts[0]?.text.length ?? 0) > 70) return undefined;
   const isPlaceholder = texts.length === 0 || contrastOf(texts[0].ink ?? 0, panel.fill) < 6;
   return panel.bordered ||

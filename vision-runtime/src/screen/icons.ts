@@ -156,7 +156,7 @@ export async function nameIcons(marks: Mark[], canvas: Canvas, context: TextCont
     const icons = guesses[at].flatMap(([index, chance]): [string, number][] =>
       index > 0 && chance > 0.08 ? [[CLASSES[index], Math.round(100 * chance) / 100]] : [],
     );
-    const { ink, paper } = inkAndPaper(canvas, padded(rect, Math.round(0.3 * longestSide(rect))));
+    const { ink, paper } = inkAndPaper(canvas, rect, padded(rect, Math.round(0.3 * longestSide(rect))));
     return element('icon', rect, {
       icons,
       text: icons[0]?.[1] >= NAMED_FROM && icons[0][0] in ICON_WORDS ? icons[0][0] : '',

@@ -48,17 +48,26 @@ export function isColoured(colour: number, name: string): boolean {
   return name in HUES && [hue, hue + 360].some((each) => each >= HUES[name][0] && each <= HUES[name][1]);
 }
 
-/** The commonest colour in and just around `rect`, and the one furthest from it: a thin stroke's true colour. */
-export function inkAndPaper(canvas: Canvas, rect: Rect): { ink: number; paper: number } {
-  const { colours } = cropOf(canvas, clipped(padded(rect, 1), canvas));
+function countsIn(canvas: Canvas, rect: Rect): [number, number][] {
+  const { colours } = cropOf(canvas, clipped(rect, canvas));
   const counts = new Map<number, number>();
   for (let at = 0; at < colours.length; ) {
     const start = at;
     while (colours[at] === colours[start]) at++;
     counts.set(colours[start], (counts.get(colours[start]) ?? 0) + at - start);
   }
-  const paper = leastBy([...counts], ([, count]) => -count)?.[0] ?? 0;
+  return [...counts];
+}
+
+const commonest = (counts: [number, number][]): number => leastBy(counts, ([, count]) => -count)?.[0] ?? 0;
+
+export const fillOf = (canvas: Canvas, rect: Rect): number => commonest(countsIn(canvas, rect));
+
+/** The commonest colour in `around`, and the one in `rect` furthest from it: a thin stroke's true colour. */
+export function inkAndPaper(canvas: Canvas, rect: Rect, around?: Rect): { ink: number; paper: number } {
+  const counts = countsIn(canvas, padded(rect, 1));
+  const paper = around ? fillOf(canvas, around) : commonest(counts);
   // A colour seen only once or twice is a fringe, or part of something else.
-  const ink = leastBy([...counts], ([colour, count]) => -distance(colour, paper) * (count > 2 ? 1 : 0.85))?.[0] ?? 0;
+  const ink = leastBy(counts, ([colour, count]) => -distance(colour, paper) * (count > 2 ? 1 : 0.85))?.[0] ?? 0;
   return { ink, paper };
 }

@@ -2,7 +2,7 @@ import { heightOf, overlapY, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, distance } from '../pixels/colour.js';
 import { leastBy } from '../statistics.js';
 import type { Element } from './element.js';
-import { chromaOf } from './tints.js';
+import { chromaOf, fillOf } from './tints.js';
 
 const TOGGLE = /^(checkbox|radio|switch) (on|off)$/;
 
@@ -13,19 +13,20 @@ export function textAfter(rect: Rect, texts: Element[], reach: number): Element 
   return leastBy(after, ({ x1 }) => x1);
 }
 
-function guess(icon: Element, unit: number): Element | undefined {
+function guess(icon: Element, canvas: Canvas, unit: number): Element | undefined {
   const [name = '', chance = 0] = icon.icons[0] ?? [];
   const [, role, state] = TOGGLE.exec(name) ?? [];
   const [height, aspect] = [heightOf(icon) / unit, widthOf(icon) / heightOf(icon)];
   if (chance < 0.4 || height < 0.9 || height > (role === 'switch' ? 3.4 : 2.9)) return undefined;
   if (role === 'switch' ? aspect < 1.35 : Math.abs(aspect - 1) > 0.17) return undefined;
   if (role !== 'checkbox' && role !== 'radio' && role !== 'switch') return undefined;
-  return { ...icon, role, checked: state === 'on', icons: [], text: '', fill: icon.ink };
+  return { ...icon, role, checked: state === 'on', icons: [], text: '', fill: fillOf(canvas, icon) };
 }
 
 /** Turns the icons that are checkboxes, radios and switches into those. */
-export function findToggles(icons: Element[], texts: Element[], { colours, width }: Canvas, unit: number): Element[] {
-  const guesses = icons.map((icon) => guess(icon, unit));
+export function findToggles(icons: Element[], texts: Element[], canvas: Canvas, unit: number): Element[] {
+  const { colours, width } = canvas;
+  const guesses = icons.map((icon) => guess(icon, canvas, unit));
   return icons.map((icon, at) => {
     const toggle = guesses[at];
     if (!toggle || toggle.checked || toggle.role === 'switch') return toggle ?? icon;

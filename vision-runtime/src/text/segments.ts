@@ -182,8 +182,9 @@ class SegmentFinder {
       if (
         isFlat(blob) &&
         (widthOf(blob) > 100 * ascent ||
-          middle < baseline - 0.7 * ascent ||
-          members.some((member) => overlapX(member, blob) > 3))
+          middle < baseline - 0.85 * ascent ||
+          // Under letters it is an underline; under another bar, part of a ligature.
+          members.some((member) => overlapX(member, blob) > 3 && widthOf(member) < 4 * heightOf(member)))
       )
         return;
       if (

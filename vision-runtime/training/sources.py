@@ -2,6 +2,8 @@
 
 import subprocess
 import tarfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
@@ -75,6 +77,15 @@ def fetch_icons(package: str, folder: Path) -> None:
             unpack(packed, folder)
 
 
+def fetch_once(fetch: Callable[[str, Path], None], name: str, folder: Path) -> None:
+    done = folder / ".complete"
+    if not done.exists():
+        print("fetching", name, flush=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        fetch(name, folder)
+        done.touch()
+
+
 def fetch_all(root: Path) -> None:
     wanted = [
         *((fetch_debian, f"fonts-{name}", f"fonts/debian-{name}") for name in DEBIAN_FONTS),
@@ -84,10 +95,6 @@ def fetch_all(root: Path) -> None:
         *((fetch_npm, name, f"text/{name.split('/')[-1]}") for name in NPM_OTHERS),
         *((fetch_icons, name, f"icons/{name.split('/')[-1]}") for name in ICON_SETS.split()),
     ]
-    for fetch, name, place in wanted:
-        done = root / place / ".complete"
-        if not done.exists():
-            print("fetching", name, flush=True)
-            done.parent.mkdir(parents=True, exist_ok=True)
-            fetch(name, done.parent)
-            done.touch()
+    with ThreadPoolExecutor(6) as pool:
+        for download in [pool.submit(fetch_once, fetch, name, root / place) for fetch, name, place in wanted]:
+            download.result()

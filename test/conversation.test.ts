@@ -5,7 +5,7 @@ import { toolDefinitions } from '../vision-runtime/src/conversation/protocol.js'
 import { readSettings } from '../vision-runtime/src/settings.js';
 import { Session } from '../vision-runtime/src/tools/session.js';
 import { toolNamed } from '../vision-runtime/src/tools/table.js';
-import { dataUrl } from './support/draw.js';
+import { dataUrl, page } from './support/draw.js';
 import { folder, SAMPLE, SAMPLE_TEXT, save } from './support/harness.js';
 
 const sample = readFileSync(SAMPLE);
@@ -25,6 +25,16 @@ test.each([
   const { chat, turn, status } = open({ teardown });
   expect(await chat.command(SAMPLE, [], turn)).toContain(SAMPLE_TEXT);
   await expect.poll(() => status().then(({ pids, loaded }) => [pids.length, loaded])).toEqual(expected);
+});
+
+test('ten /vision calls under keep share one worker', async () => {
+  const { chat, turn, status } = open({ teardown: 'keep' });
+  const pids = new Set();
+  for (let at = 0; at < 10; at++) {
+    expect(await chat.command(save(await page(`picture number ${at}`)), [], turn)).toContain('picture number');
+    for (const pid of (await status()).pids) pids.add(pid);
+  }
+  expect(pids.size).toBe(1);
 });
 
 test('/vision finds a path in earlier text, and never swaps a named file for another', async () => {

@@ -122,6 +122,12 @@ test('equal content in unequal sizes is a change', async () => {
   ]);
 });
 
+test('something removed with the part of the picture that held it is told', async () => {
+  const [image, otherImage] = await Promise.all([draw(200, 60, [rect(150, 40, 30, 20, '#000')]), draw(100, 60, [])]);
+  const { changes } = (await vision.diff({ image: dataUrl(image), otherImage: dataUrl(otherImage) })).result;
+  expect(changes).toContainEqual(expect.objectContaining({ kind: 'removed', box: [150, 40, 180, 60] }));
+});
+
 test('separate changes stay separate, and ignored ones are dropped', async () => {
   const corners = [rect(2, 2, 4, 4, '#000'), rect(594, 394, 4, 4, '#000')];
   expect((await changes([], corners)).map(({ box }) => box)).toEqual([

@@ -12,16 +12,18 @@ function parameterTable({ properties, required = [] }) {
     const otherwise = required.includes(name) ? 'required' : 'default' in schema ? `\`${schema.default}\`` : '';
     return `| \`${name}\` | ${type} | ${otherwise} | ${schema.description?.replaceAll('|', '\\|') ?? ''} |`;
   });
-  return rows.length > 0 ? ['| Name | Type | Default | Meaning |', '| --- | --- | --- | --- |', ...rows].join('\n') : 'None.';
+  return rows.length > 0
+    ? ['| Name | Type | Default | Meaning |', '| --- | --- | --- | --- |', ...rows].join('\n')
+    : 'None.';
 }
 
 describe.each(toolEntries.map(([name]) => name))('the page of %s', (name) => {
   const page = readFileSync(`feature-catalog/tools/${name}.md`, 'utf8');
 
   test('lists its parameters; `npm test -- -u` rewrites them', () =>
-    expect(`${page.split(HEADING)[0]}${HEADING}\n${parameterTable(definitionOf(name).inputSchema)}\n`).toMatchFileSnapshot(
-      `../feature-catalog/tools/${name}.md`,
-    ));
+    expect(
+      `${page.split(HEADING)[0]}${HEADING}\n${parameterTable(definitionOf(name).inputSchema)}\n`,
+    ).toMatchFileSnapshot(`../feature-catalog/tools/${name}.md`));
 
   for (const [, args, printed] of page.matchAll(/^sk-vision (.*)\n# (.*)/gm)) {
     test(`sk-vision ${args}`, async () => {

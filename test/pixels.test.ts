@@ -158,7 +158,10 @@ describe('annotate', async () => {
   test('with no marks, draws the elements that inspect numbers', async () => {
     const { elements } = (await vision.inspect({ path: SAMPLE })).result;
     const boxes = elements.map(({ id, box: [x1, y1, x2, y2] }) => ({ x1, y1, x2, y2, label: String(id) }));
-    const drawn = async (marks) => sharp((await vision.annotate({ path: SAMPLE, ...marks })).result.path).raw().toBuffer();
+    const drawn = async (marks) =>
+      sharp((await vision.annotate({ path: SAMPLE, ...marks })).result.path)
+        .raw()
+        .toBuffer();
     expect((await drawn({})).equals(await drawn({ boxes }))).toBe(true);
     expect(boxes).toHaveLength(1);
   });

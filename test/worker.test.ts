@@ -1,12 +1,25 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../vision-runtime/src/settings.js';
 import { READER } from '../vision-runtime/src/text/reader.js';
 import { RuntimeClient } from '../vision-runtime/src/worker/client.js';
 import { Environment } from '../vision-runtime/src/worker/environment.js';
-import { cli, connect, folder, isRunning, newVision, SAMPLE, SAMPLE_TEXT, save, script } from './support/harness.js';
+import { page } from './support/draw.js';
+import {
+  CLI,
+  cli,
+  connect,
+  folder,
+  isRunning,
+  newVision,
+  SAMPLE,
+  SAMPLE_TEXT,
+  save,
+  script,
+} from './support/harness.js';
 
 const { python } = new Environment(readSettings());
 
@@ -71,11 +84,36 @@ describe('the worker', () => {
     expect((await newVision({ python: noisy }).ocr({ path: SAMPLE })).result.text).toBe(SAMPLE_TEXT);
   });
 
-  test('does not outlive a killed host', async () => {
+  test('each reply finds its request, however the stream is cut and whatever the names hold', async () => {
+    const chop = save(
+      `process.stdin.on('data', (bytes) => {
+        for (let at = 0, step = 1; at < bytes.length; at += step, step = (step * 7) % 23)
+          require('fs').writeSync(1, bytes.subarray(at, at + step));
+      });`,
+      'chop.cjs',
+    );
+    const chopped = `"${process.execPath}" "${chop}"`;
+    const client = newClient({ python: script(`${chopped} | "${python}" "$@" | ${chopped}`) });
+    const name = fc.string({ unit: fc.constantFrom(...'a "\\\n\r{}é\u2028😀'), maxLength: 8 });
+    const read = ([label, steps]) =>
+      client.request('read', { ...longRead, file: save(Buffer.alloc(96 * steps), `x${label}`), widths: [4 * steps] });
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(name, fc.integer({ min: 1, max: 99 })), { maxLength: 8 }), async (rows) => {
+        const replies = await Promise.all(rows.map(read));
+        expect(replies.map(([{ best }]) => best.length)).toEqual(rows.map(([, steps]) => 2 * steps));
+      }),
+      { seed: 1, numRuns: 25 },
+    );
+  });
+
+  test('does not outlive a host that is killed during inference', async () => {
     const host = await connect({ SK_VISION_STRUCTURED: '1' });
     await host.call('ocr', { path: SAMPLE });
     const [pid] = (await host.call('status')).structuredContent.pids;
-    expect(await isRunning(pid)).toBe(true);
+    const long = save(await page('const total = items.reduce((sum, item) => sum + item.price, 0);\n'.repeat(600)));
+    host.call('ocr', { path: long }).catch(() => {});
+    const threads = () => execa('ps', [process.platform === 'darwin' ? '-M' : '-L', '-o', 'stat=', '-p', String(pid)]);
+    await expect.poll(async () => (await threads()).stdout, { interval: 1, timeout: 30_000 }).toContain('R');
     process.kill(host.pid, 'SIGKILL');
     await expect.poll(() => isRunning(pid), { timeout: 5000 }).toBe(false);
   });
@@ -119,13 +157,16 @@ describe('set-up', { timeout: 300_000 }, () => {
     expect(readdirSync(venvDir)).toEqual([]);
   });
 
-  test('with Python alone, two hosts rebuild a half-made environment once; setup repairs damage', async () => {
+  test('with Python alone, two hosts finish an interrupted set-up once; setup repairs damage', async () => {
     const [venvDir, bin] = [folder(), folder()];
     symlinkSync((await execa(python, ['-c', 'import sys; print(sys._base_executable)'])).stdout, join(bin, 'python3'));
     const half = dirname(new Environment({ ...readSettings(), venvDir }).python);
-    mkdirSync(half, { recursive: true });
-    save('', 'python', half);
     const env = { SK_VISION_VENV_DIR: venvDir, PATH: `${bin}:/usr/bin:/bin`, SK_VISION_UV: '' };
+    const first = execa(process.execPath, [CLI, 'setup'], { env, detached: true, reject: false });
+    for await (const line of first.iterable({ from: 'stderr' }))
+      if (line.includes('Installing onnxruntime')) process.kill(-first.pid, 'SIGKILL');
+    expect([existsSync(half), existsSync(join(half, '../complete'))]).toEqual([true, false]);
+
     const runs = await Promise.all([cli(['ocr', SAMPLE], env), cli(['ocr', SAMPLE], env)]);
     for (const { stdout } of runs) expect(stdout).toContain(SAMPLE_TEXT);
     expect(runs.filter(({ stderr }) => stderr.includes('Installing onnxruntime'))).toHaveLength(1);

@@ -90,6 +90,10 @@ export const jsonItem =
     return names[at][0] === item ? [] : file.set([...keys, at, ...names[at][1]], item);
   };
 
+/** A TOML table's comments, each on a line of its own. Strings are matched only to step over them. */
+const commentsIn = (table: string): string =>
+  (`${table}\n`.match(/"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*\r?\n/g) ?? []).filter((each) => each[0] === '#').join('');
+
 export const tomlServer =
   (path: string, name: string, entry: Record<string, unknown>): Plan =>
   (installing) => {
@@ -113,7 +117,7 @@ export const tomlServer =
     const ourHeader = new RegExp(String.raw`^\ufeff?\s*\[mcp_servers\.["']?${name}["']?[.\]]`);
     const kept = text
       .split(/^(?=[ \t]*\[[\w"'[].*\][ \t]*(?:#.*)?\r?$)/m)
-      .map((table) => (ourHeader.test(table) ? (table.match(/^\s*#.*\r?\n/gm)?.join('') ?? '') : table));
+      .map((table) => (ourHeader.test(table) ? commentsIn(table) : table));
     const table = wanted ? stringify({ mcp_servers: { [name]: wanted } }).trimEnd() : '';
     const ending = text.includes('\r\n') ? '\r\n' : '\n';
     const result = `${[kept.join('').trimEnd(), table.replaceAll('\n', ending)].filter(Boolean).join(ending + ending)}${ending}`;

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { compare } from 'odiff-bin';
+import { execa } from 'execa';
 import sharp from 'sharp';
 import type { ToolName } from '../../vision-runtime/src/index.js';
 import type { Bench } from './bench.js';
@@ -9,6 +10,8 @@ import { Random } from './random.js';
 import { argumentsFor, drawScreens, type Screen } from './screens.js';
 
 export async function pixels({ folder, seed, vision, peers }: Bench): Promise<void> {
+  await execa('npm', ['install', '--prefix', folder, 'odiff-bin@4.5.0']);
+  const { compare } = createRequire(join(folder, 'package.json'))('odiff-bin');
   const rivals: Partial<Record<ToolName, (screen: Screen) => Promise<Timed>>> = {
     colors: ({ path }) => peers.run('colors', path),
     crop: ({ path, box }) => peers.run('crop', path, box),

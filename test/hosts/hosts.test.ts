@@ -19,16 +19,16 @@ async function workersOf(pid) {
 
 describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
   /** Installs the packed release as a user would, then starts the host. */
-  async function open(env = {}, model = 'blind') {
+  async function open(env = {}, model = 'blind', release = 'tarball') {
     const chat = await fakeChatModel();
     const place = { home: folder(), project: folder(), allowed: folder(), url: chat.url, model };
     driver.configure(place);
-    await execa(inject('cli'), ['install', driver.name, '--user'], {
+    await execa(inject(release), ['install', driver.name, '--user'], {
       cwd: place.project,
       extendEnv: false,
       env: environmentOf(place),
     });
-    await execa(inject('cli'), ['clean'], { extendEnv: false, env: environmentOf(place) });
+    await execa(inject(release), ['clean'], { extendEnv: false, env: environmentOf(place) });
     place.env = env;
     let host = await driver.start(place);
     return {
@@ -99,6 +99,11 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     expect((await host.say('or this', { call: ['sk_vision_ocr', { path }] })).text).toContain('allowed by a rule');
   });
 
+  test('loads from a git install too', async () => {
+    const host = await open({}, 'blind', 'git URL');
+    expect((await host.say(`/vision ${save(sample, 'shot.png', host.place.project)}`)).text).toContain(SAMPLE_TEXT);
+  });
+
   test('auto-inspect replaces every image with the same bytes, over turns and restarts', async () => {
     const host = await open({ SK_VISION_AUTOINSPECT: '1' });
     const first = await host.say('hello', { image: sample });
@@ -138,9 +143,14 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
   });
 });
 
-test('the packed release is small, and reads a screenshot outside the checkout', async () => {
-  expect(inject('tarballBytes')).toBeLessThan(12e6);
-  expect(
-    (await execa(inject('cli'), ['inspect', SAMPLE], { cwd: folder(), env: { SK_VISION_CACHE_DIR: folder() } })).stdout,
-  ).toContain(SAMPLE_TEXT);
-});
+test('the tarball is under 12 MB', () => expect(inject('tarballBytes')).toBeLessThan(12e6));
+
+test.each(['tarball', 'git URL'])(
+  'installed from a %s, it reads a screenshot outside the checkout',
+  async (release) => {
+    expect(
+      (await execa(inject(release), ['inspect', SAMPLE], { cwd: folder(), env: { SK_VISION_CACHE_DIR: folder() } }))
+        .stdout,
+    ).toContain(SAMPLE_TEXT);
+  },
+);

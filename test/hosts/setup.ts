@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 
 // A folder each, since both OpenCodes have a program of the same name. Pi needs a newer Node than we do.
@@ -29,7 +30,14 @@ async function installHosts() {
   }
 }
 
-/** The hosts load the release as npm packs it, from outside the checkout. */
+async function installAs(spec, cwd) {
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  await execa('npm', ['install', '--prefix', cwd, spec], { cwd });
+  return join(cwd, 'node_modules', '.bin', 'sk-vision');
+}
+
+/** The hosts load the release from outside the checkout: as npm packs it, and as npm builds it from the last commit. */
 export default async function setup({ provide }) {
   await installHosts();
   const cwd = mkdtempSync(join(tmpdir(), 'sk-vision-release-'));
@@ -42,9 +50,8 @@ export default async function setup({ provide }) {
     cwd,
   ]);
   const [{ filename, size }] = JSON.parse(stdout);
-  writeFileSync(join(cwd, 'package.json'), '{}');
-  await execa('npm', ['install', '--prefix', cwd, join(cwd, filename)], { cwd });
-  provide('cli', join(cwd, 'node_modules', '.bin', 'sk-vision'));
+  provide('tarball', await installAs(join(cwd, filename), join(cwd, 'tarball')));
+  provide('git URL', await installAs(`git+${pathToFileURL('.')}`, join(cwd, 'git')));
   provide('tarballBytes', size);
   return () => rmSync(cwd, { recursive: true });
 }

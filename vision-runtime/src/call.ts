@@ -6,6 +6,11 @@ export interface CallOptions {
   onProgress?: (message: string) => void;
 }
 
+export interface ModelOptions extends CallOptions {
+  /** Fires when the call can wait no longer for a model or an index. */
+  deadline?: AbortSignal;
+}
+
 /** Stops waiting when `signal` fires, and leaves `work` running for whoever else shares it. */
 export function untilCancelled<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -14,6 +14,9 @@ from sk_vision_worker.methods import dispatch, uses_accelerator
 # Replies get a private copy of standard output; whatever a native library prints goes to standard error.
 replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
 os.dup2(2, 1)
+# Requests get a private copy too: on Windows, a pending read of standard input blocks the import of numpy.
+requests = os.fdopen(os.dup(0), "rb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 reply_lock = Lock()
 running: dict[int, Call] = {}
 
@@ -52,7 +55,7 @@ def new_call(request_id: int) -> Call:
 def serve() -> None:
     # Apple's GPU backend must stay on one thread, and two large models at once would only slow each other.
     quick, heavy = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
-    for line in sys.stdin.buffer:
+    for line in requests:
         try:
             request = json.loads(line)
             method, params = request["method"], request.get("params", {})

@@ -23,11 +23,13 @@ function spellings(typed: string): string[] {
       );
     }
   }
+  // A terminal escapes a dragged name with backslashes, or quotes it and steps outside the quotes for an apostrophe.
+  const unescaped = [bare, bare.replace(/\\(.)/gs, '$1'), bare.replaceAll("'\\''", "'")];
   const underWsl = bare.replace(
     /^([a-z]):[\\/](.*)/is,
     (_, drive, rest) => `/mnt/${drive.toLowerCase()}/${rest.replaceAll('\\', '/')}`,
   );
-  return [...new Set([typed, ...[bare, bare.replace(/\\(.)/gs, '$1')].map(expandHome), underWsl])];
+  return [...new Set([typed, ...unescaped.map(expandHome), underWsl])];
 }
 
 // macOS names screenshots with a narrow no-break space, and may store accents decomposed.

@@ -2,12 +2,13 @@ import { readFile } from 'node:fs/promises';
 import type { CallOptions } from '../call.js';
 import type { Picture } from '../image/decode.js';
 import { openWithSharp } from '../image/formats.js';
+import { opaqueWithin } from '../image/opaque.js';
 import { clipped, grow, heightOf, padded, type Rect, shifted, toBox, widthOf } from '../image/rect.js';
 import type { Store } from '../image/store.js';
 import type { Workers } from '../worker/workers.js';
 import { SAM } from './catalogue.js';
 import type { Installer, Kit } from './installer.js';
-import { opaqueWithin, withRawImage } from './raw-image.js';
+import { withRawImage } from './raw-image.js';
 
 /** SAM works at 1024 pixels a side. */
 const MOST_PIXELS = 2e6;

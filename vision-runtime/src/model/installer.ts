@@ -50,6 +50,7 @@ export class Installer {
   install(kit: Kit, options: CallOptions): Promise<void> {
     const note = this.failureNote(kit);
     const job = this.jobs.start(note, async (own) => {
+      kit.worker.environment.checkPlatform();
       try {
         // Weights first: if they cannot be had, gigabytes of torch would be wasted.
         for (const repository of kit.repositories) await downloadWeights(this.settings, repository, own);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallOptions } from '../call.js';
 import { VisionError } from '../errors.js';
+import { opaqueWithin } from '../image/opaque.js';
 import { contentHash, type Store } from '../image/store.js';
 import type { Settings } from '../settings.js';
 import type { Network, RawImage } from '../worker/protocol.js';
@@ -9,7 +10,7 @@ import type { Workers } from '../worker/workers.js';
 import { MOONDREAM, MOONDREAM_TOKENIZER } from './catalogue.js';
 import { CAPTION_PROMPT, type Engine, type Subject } from './engine.js';
 import type { Installer, Kit } from './installer.js';
-import { opaqueWithin, withRawImage } from './raw-image.js';
+import { withRawImage } from './raw-image.js';
 
 /** More than any of these models keeps. */
 const MOST_PIXELS = 12e6;

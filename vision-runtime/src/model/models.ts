@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CallOptions } from '../call.js';
+import type { CallOptions, ModelOptions } from '../call.js';
 import { VisionError } from '../errors.js';
 import { contentHash, type Store } from '../image/store.js';
 import { Jobs } from '../job.js';
@@ -11,7 +11,7 @@ import type { Workers } from '../worker/workers.js';
 import type { Answer, Engine, Places, Prompt, Subject } from './engine.js';
 import { Installer } from './installer.js';
 import { localEngine } from './local-engine.js';
-import { type Attempt, attempt, type ModelOptions } from './pending.js';
+import { type Attempt, attempt } from './pending.js';
 import { serverEngine } from './server-engine.js';
 import { findWeights } from './weights.js';
 

@@ -1,4 +1,4 @@
-import type { CallOptions } from '../call.js';
+import type { CallOptions, ModelOptions } from '../call.js';
 import { asVisionError, cancelled, type ErrorCode } from '../errors.js';
 
 /** Why a model gave nothing. The measured facts go out with this in its place. */
@@ -10,11 +10,6 @@ export interface Missing {
 }
 
 export type Attempt<T> = { value: T; missing?: undefined } | { value?: undefined; missing: Missing };
-
-export interface ModelOptions extends CallOptions {
-  /** Fires when the call can wait no longer for a model. */
-  deadline?: AbortSignal;
-}
 
 export const unavailable = (note: string, code: ErrorCode = 'DEPENDENCY_MISSING'): Attempt<never> => ({
   missing: { state: 'unavailable', code, note },

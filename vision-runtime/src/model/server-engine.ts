@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { cancelled, causeOf, VisionError } from '../errors.js';
+import { opaqueWithin } from '../image/opaque.js';
 import type { Settings } from '../settings.js';
 import { type Answer, CAPTION_PROMPT, type Engine } from './engine.js';
-import { opaqueWithin } from './raw-image.js';
 
 const MOST_PIXELS = 2.1e6;
 const RETRIES = 2;

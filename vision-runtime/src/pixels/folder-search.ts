@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ModelOptions } from '../call.js';
 import { cancelled, messageOf, VisionError } from '../errors.js';
 import { openPicture, type Picture } from '../image/decode.js';
 import { readImageFile } from '../image/file.js';
 import { contentHash, type Store } from '../image/store.js';
-import type { ModelOptions } from '../model/pending.js';
 import { buildFingerprint } from '../package.js';
 import { fingerprintOf, roughDistance, similarity } from './likeness.js';
 

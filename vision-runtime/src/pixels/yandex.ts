@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities';
 import * as z from 'zod';
 import type { Picture } from '../image/decode.js';
-import { opaqueWithin } from '../model/raw-image.js';
+import { opaqueWithin } from '../image/opaque.js';
 
 const MOST_PIXELS = 2e6;
 const UPLOAD = {

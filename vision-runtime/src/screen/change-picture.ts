@@ -21,7 +21,8 @@ export async function drawChanges({ width, height, colours }: Canvas, changes: C
   for (let at = 0; at < faded.length; at++) faded[at] = ((colours[at] >> 2) & 0x3f3f3f) + (0xffb8b8b8 | 0);
   for (const { rect } of changes) {
     const { x1, y1, x2, y2 } = clipped(padded(rect, 4), { width, height });
-    for (let y = y1; y < y2; y++) faded.set(colours.subarray(y * width + x1, y * width + x2), y * width + x1);
+    for (let y = y1; y < y2 && x1 < x2; y++)
+      faded.set(colours.subarray(y * width + x1, y * width + x2), y * width + x1);
   }
   const sketch = new Sketch({ width, height, data: new Uint8Array(faded.buffer) });
   for (const { kind, rect, dx = 0, dy = 0 } of changes) {

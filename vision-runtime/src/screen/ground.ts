@@ -53,7 +53,9 @@ class Resolver {
     // "The button left of Delete" is not the Delete button, on the left.
     const side = tokens.findIndex(({ word }, at) => /^(left|right)$/.test(word) && tokens[at + 1]?.word === 'of');
     const isBeside = side > 0 && tokens.slice(side + 2).some(isSubstance);
-    matches = placed(this.described(tokens).filter(({ positions }) => !(isBeside && positions.includes(tokens[side].word))));
+    matches = placed(
+      this.described(tokens).filter(({ positions }) => !(isBeside && positions.includes(tokens[side].word))),
+    );
     for (let at = 1; at < tokens.length - 1; at++) {
       const says = ([words]: [string, Relation]): boolean =>
         words.split(' ').every((word, step) => tokens[at + step]?.word === word && !tokens[at + step].quoted);

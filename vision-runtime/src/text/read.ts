@@ -1,6 +1,7 @@
+import type { ModelOptions } from '../call.js';
 import type { Picture } from '../image/decode.js';
 import { clipped, type Rect, shifted, toBox } from '../image/rect.js';
-import { attempt, type Missing, type ModelOptions } from '../model/pending.js';
+import { attempt, type Missing } from '../model/pending.js';
 import { sum } from '../statistics.js';
 import { holdsCjk, readCjk } from './cjk.js';
 import { compose, type Placer } from './compose.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import type { ModelOptions } from '../call.js';
 import { VisionError } from '../errors.js';
 import { wrap } from '../evidence/wrap.js';
 import type { Guard } from '../image/permission.js';
 import type { Models } from '../model/models.js';
-import type { ModelOptions } from '../model/pending.js';
 import type { Settings } from '../settings.js';
 import type { TextContext } from '../text/paddle.js';
 

@@ -14,7 +14,7 @@ import { ensureUv, runStep, venvProgram } from './uv.js';
 // `pythons` are the versions for which the pinned requirements have wheels. Each attempt is a list of uv flags.
 const KINDS = {
   light: {
-    pythons: '>=3.10,<3.15',
+    pythons: process.platform === 'darwin' ? '>=3.10,<3.14' : '>=3.10,<3.15',
     contents: 'onnxruntime and numpy (about 40 MB)',
     diskBytes: 2e8,
     attempts: [['--require-hashes', '--no-deps']],
@@ -33,6 +33,8 @@ const KINDS = {
     attempts: [[]],
   },
 };
+
+const WITHOUT_TORCH = ['darwin x64', 'win32 arm64'];
 
 export type EnvironmentKind = keyof typeof KINDS;
 
@@ -74,6 +76,16 @@ export class Environment {
 
   get ready(): boolean {
     return Boolean(this.settings.python) || (existsSync(this.marker) && existsSync(this.python));
+  }
+
+  /** Refuses before gigabytes of weights are fetched for an environment that cannot be built. */
+  checkPlatform(): void {
+    const platform = `${process.platform} ${process.arch}`;
+    if (this.ready || this.kind === 'light' || !WITHOUT_TORCH.includes(platform)) return;
+    throw new VisionError(
+      'DEPENDENCY_MISSING',
+      `torch has no build for ${platform}. Use a server with SK_VISION_BASE_URL, or your own torch with SK_VISION_PYTHON.`,
+    );
   }
 
   async ensure(options: CallOptions = {}): Promise<void> {

@@ -1,4 +1,4 @@
-"""The training loop's shared parts: optimisers, schedule, checkpoints and export."""
+"""The training loop's shared parts: optimisers, schedule and checkpoints."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from muon import Muon
 
-MODELS = Path(__file__).parents[1] / "models"
 LEARNING_RATE = 2e-3
 WARM_UP_STEPS = 200
 DECAY_SHARE = 0.6
@@ -59,15 +58,3 @@ class Trainer:
                 score = held_out_score()
             self.model.train()
             print(f"step {self.done}: held-out {score:.1%}, {time.monotonic() - self.started:.0f} s", flush=True)
-
-    def export(self, name: str, shape: tuple[int, ...], free_input_axis: int, free_output_axis: int) -> None:
-        torch.onnx.export(
-            nn.Sequential(self.model, nn.Softmax(-1)).eval(),
-            (torch.zeros(shape),),
-            MODELS / f"{name}.onnx",
-            input_names=["ink"],
-            output_names=["probabilities"],
-            dynamic_axes={"ink": {free_input_axis: "inputs"}, "probabilities": {free_output_axis: "outputs"}},
-            opset_version=17,
-            dynamo=False,
-        )

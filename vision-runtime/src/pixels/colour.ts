@@ -14,23 +14,27 @@ const MATTE = [215, 20, 235];
 export const wordsOf = ({ width, height, data }: Pixels): Int32Array =>
   new Int32Array(data.buffer, data.byteOffset, width * height);
 
+export const bytesOf = ({ colours }: Canvas): Buffer =>
+  Buffer.from(colours.buffer, colours.byteOffset, colours.byteLength);
+
 export const canvasOf = (pixels: Pixels): Canvas => ({
   width: pixels.width,
   height: pixels.height,
   colours: wordsOf(pixels),
 });
 
+function onMatte(colour: number): number {
+  const alpha = colour >>> 24;
+  let opaque = 0xff000000;
+  for (let channel = 0; channel < 3; channel++)
+    opaque |= ((((colour >> (8 * channel)) & 255) * alpha + MATTE[channel] * (255 - alpha)) / 255) << (8 * channel);
+  return opaque;
+}
+
 /** Makes every pixel opaque, in place. */
 export function flatten(canvas: Canvas): Canvas {
   const { colours } = canvas;
-  for (let at = 0; at < colours.length; at++) {
-    const colour = colours[at];
-    if (colour >> 24 === -1) continue;
-    const alpha = colour >>> 24;
-    const blend = (channel: number): number =>
-      ((((colour >> (8 * channel)) & 255) * alpha + MATTE[channel] * (255 - alpha)) / 255) << (8 * channel);
-    colours[at] = 0xff000000 | blend(0) | blend(1) | blend(2);
-  }
+  for (let at = 0; at < colours.length; at++) if (colours[at] >> 24 !== -1) colours[at] = onMatte(colours[at]);
   return canvas;
 }
 

@@ -1,5 +1,5 @@
 import { areaOf, grow, heightOf, type Rect, widthOf } from '../image/rect.js';
-import { type Canvas, difference } from './colour.js';
+import { bytesOf, type Canvas, difference } from './colour.js';
 import { Runs } from './runs.js';
 
 /** Changed pixels this close together are one change. The wider reach joins the words of a line. */
@@ -20,8 +20,6 @@ export interface Comparison {
 export interface Region extends Rect {
   pixels: number;
 }
-
-const bytesOf = ({ colours }: Canvas): Buffer => Buffer.from(colours.buffer, colours.byteOffset, colours.byteLength);
 
 export function compare(before: Canvas, after: Canvas, tolerance = 0): Comparison {
   const { width, height } = after;
@@ -54,7 +52,7 @@ export function eachChanged(
 /** Groups the changed pixels, top to bottom. */
 export function findRegions({ mask, rows, after: { width } }: Comparison): Region[] {
   const changed = new Runs();
-  for (const y of rows) changed.addAbove(1, mask, width, 0, width, y);
+  changed.addRowsAbove(1, mask, width, rows);
   const columns = Math.ceil(width / CELL) + REACH.across;
   const cellRows = Math.floor((rows.at(-1) ?? 0) / CELL) + 1 + REACH.down;
   const cells = new Uint8Array(columns * cellRows);

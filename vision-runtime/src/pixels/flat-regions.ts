@@ -1,30 +1,43 @@
 import { grow, type Rect } from '../image/rect.js';
-import { type Canvas, distance } from './colour.js';
+import { bytesOf, type Canvas, distance } from './colour.js';
 import { Runs } from './runs.js';
 
 /** Steps this small are a gradient, a shadow or compression noise, not an edge. */
 const FLAT = 3;
 const SMALLEST = 9;
 
-function flatRuns({ width, height, colours }: Canvas, flat: number): Runs {
-  const runs = new Runs();
-  for (let y = 0; y < height; y++) {
-    const row = y * width;
-    const end = row + width;
-    let lastEnd = -1;
-    for (let at = row; at < end; ) {
-      const start = at++;
-      const colour = colours[start];
-      for (let last = colour; at < end; at++) {
-        if (colours[at] === last) continue;
-        last = colours[at];
-        if (distance(last, colour) > flat) break;
-      }
-      if (at - start < 2) continue;
-      const run = runs.add(start - row, at - row, y);
-      if (lastEnd === start && distance(colours[start - 1], colour) <= flat) runs.join(run - 1, run);
-      lastEnd = at;
+function addFlatRuns(runs: Runs, { width, colours }: Canvas, y: number, flat: number): void {
+  const row = y * width;
+  const end = row + width;
+  let lastEnd = -1;
+  for (let at = row; at < end; ) {
+    const start = at++;
+    const colour = colours[start];
+    for (let last = colour; at < end; at++) {
+      if (colours[at] === last) continue;
+      last = colours[at];
+      if (distance(last, colour) > flat) break;
     }
+    if (at - start < 2) continue;
+    const run = runs.add(start - row, at - row, y);
+    if (lastEnd === start && distance(colours[start - 1], colour) <= flat) runs.join(run - 1, run);
+    lastEnd = at;
+  }
+}
+
+function flatRuns(canvas: Canvas, flat: number): Runs {
+  const { width, height, colours } = canvas;
+  const runs = new Runs();
+  const bytes = bytesOf(canvas);
+  const stride = 4 * width;
+  for (let row = 0, above = 0; row < height; row++) {
+    const first = runs.count;
+    const start = row * stride;
+    // Much of a screen repeats the row above, which is far quicker to find than its runs are.
+    if (row > 0 && bytes.compare(bytes, start - stride, start, start, start + stride) === 0)
+      for (let run = above; run < first; run++) runs.add(runs.x1[run], runs.x2[run], row);
+    else addFlatRuns(runs, canvas, row, flat);
+    above = first;
   }
   const { x1, x2, y } = runs;
   runs.connect((above, below) => {
@@ -66,13 +79,20 @@ function outlineOf({ x1, x2, y }: Runs, next: Int32Array, root: number): Outline
 
 /** Most regions are specks inside letters. */
 function isWorthTracing({ x1, x2, y }: Runs, next: Int32Array, root: number, canvas: Canvas): boolean {
-  let [last, widest] = [root, x2[root] - x1[root]];
+  let last = root;
+  let widest = x2[root] - x1[root];
   for (; next[last] !== 0; last = next[last]) widest = Math.max(widest, x2[last] - x1[last]);
   return widest >= 4 && y[last] - y[root] + 1 >= Math.min(SMALLEST, canvas.height);
 }
 
-/** The connected areas of even colour. `outlines` has those of some size, by their first run. */
-export function findFlatRegions(canvas: Canvas, flat = FLAT): { runs: Runs; outlines: Map<number, Outline> } {
+interface FlatRegions {
+  runs: Runs;
+  /** The regions of some size, by their first run. */
+  outlines: Map<number, Outline>;
+}
+
+/** The connected areas whose colour steps by no more than `flat`. */
+export function findFlatRegions(canvas: Canvas, flat: number): FlatRegions {
   const runs = flatRuns(canvas, flat);
   const next = runs.chains();
   const outlines = new Map<number, Outline>();
@@ -81,4 +101,13 @@ export function findFlatRegions(canvas: Canvas, flat = FLAT): { runs: Runs; outl
       outlines.set(run, outlineOf(runs, next, run));
   }
   return { runs, outlines };
+}
+
+const known = new WeakMap<Canvas, FlatRegions>();
+
+/** The areas that look even. Reading and layout both start from them. */
+export function evenRegionsOf(canvas: Canvas): FlatRegions {
+  const regions = known.get(canvas) ?? findFlatRegions(canvas, FLAT);
+  known.set(canvas, regions);
+  return regions;
 }

@@ -33,6 +33,24 @@ export class Runs {
     }
   }
 
+  /** The same for whole rows of a map that is mostly zero, which it crosses eight bytes at a time. */
+  addRowsAbove(floor: number, levels: Uint8Array, width: number, rows: Iterable<number>): void {
+    const view = new DataView(levels.buffer, levels.byteOffset, levels.length);
+    for (const y of rows) this.addSparseRow(floor, levels, view, width, y);
+  }
+
+  private addSparseRow(floor: number, levels: Uint8Array, view: DataView, width: number, y: number): void {
+    const row = y * width;
+    const last = row + width - 8;
+    for (let at = row; at < row + width; ) {
+      while (at <= last && (view.getInt32(at, true) | view.getInt32(at + 4, true)) === 0) at += 8;
+      const start = at;
+      while (at <= last && (view.getInt32(at, true) | view.getInt32(at + 4, true)) !== 0) at += 8;
+      if (at > last) at = row + width;
+      this.addAbove(floor, levels, width, start - row, at - row, y);
+    }
+  }
+
   /** A region's root is its first run. */
   root(run: number): number {
     const { parent } = this;

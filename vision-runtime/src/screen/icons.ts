@@ -1,7 +1,9 @@
 import spec from '../../models/icons.json' with { type: 'json' };
-import { areaOf, boundsOf, clipped, contains, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
+import { areaOf, boundsOf, clipped, contains, heightOf, padded, type Rect, shifted, widthOf } from '../image/rect.js';
 import { type Canvas, cropOf, distance } from '../pixels/colour.js';
+import { paste, peakOf, resample } from '../pixels/resample.js';
 import type { Blob } from '../text/blobs.js';
+import { erase } from '../text/ink.js';
 import type { TextContext } from '../text/paddle.js';
 import { READER } from '../text/reader.js';
 import { indexOf } from '../text/spatial.js';
@@ -117,30 +119,17 @@ export function findMarks(
 function inkSquare(canvas: Canvas, rect: Mark, square: Uint8Array): void {
   const paper = backgroundAround(canvas, padded(rect, 1));
   const { width, height, colours } = cropOf(canvas, rect);
-  const levels = Float32Array.from(colours, (colour, at) => {
-    const [x, y] = [rect.x1 + (at % width), rect.y1 + Math.floor(at / width)];
-    return rect.counter && contains(rect.counter, { x1: x, y1: y, x2: x + 1, y2: y + 1 }) ? 0 : distance(colour, paper);
+  const ink = { width, height, levels: new Uint8Array(colours.length) };
+  for (let at = 0; at < colours.length; at++) ink.levels[at] = distance(colours[at], paper);
+  if (rect.counter) erase(ink, shifted(rect.counter, -rect.x1, -rect.y1));
+  const [across, down] = [width, height].map((side) => {
+    const length = Math.max(1, Math.round((side * FITTED) / Math.max(width, height)));
+    return { start: 0, scale: length / side, length };
   });
-  const scale = FITTED / Math.max(width, height);
-  const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
-  const radius = Math.max(1, 0.8 / scale);
-  const fitted = new Float32Array(spec.size ** 2);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) {
-      const [x, y] = [((column + 0.5) * width) / columns - 0.5, ((row + 0.5) * height) / rows - 0.5];
-      let [total, weights] = [0, 0];
-      for (let down = Math.max(0, Math.ceil(y - radius)); down <= Math.min(height - 1, y + radius); down++) {
-        for (let across = Math.max(0, Math.ceil(x - radius)); across <= Math.min(width - 1, x + radius); across++) {
-          const weight = (radius - Math.abs(across - x)) * (radius - Math.abs(down - y));
-          total += weight * levels[down * width + across];
-          weights += weight;
-        }
-      }
-      fitted[(row + ((spec.size - rows) >> 1)) * spec.size + column + ((spec.size - columns) >> 1)] = total / weights;
-    }
-  }
-  const gain = 255 / Math.max(1, ...fitted);
-  square.set(fitted.map((level) => level * gain));
+  const fitted = resample(ink.levels, width, { x1: 0, y1: 0, x2: width, y2: height }, across, down);
+  const corner = ((spec.size - down.length) >> 1) * spec.size + ((spec.size - across.length) >> 1);
+  const gain = 255 / peakOf(fitted, 0, across.length * down.length);
+  paste(fitted, across.length, down.length, gain, square.subarray(corner), spec.size);
 }
 
 /** An icon element for each mark. Checkboxes, radios and switches are among the names that it may get. */

@@ -1,6 +1,6 @@
 import type { Picture } from '../image/decode.js';
 import { areaOf, contains, overlapY, padded } from '../image/rect.js';
-import { measureColours } from '../pixels/palette.js';
+import { hexOf } from '../pixels/colour.js';
 import { leastBy, splitWhere } from '../statistics.js';
 import type { TextContext } from '../text/paddle.js';
 import type { Screen } from '../text/read.js';
@@ -11,6 +11,7 @@ import { findMarks, nameIcons } from './icons.js';
 import { centreOf, findLettering, usualAscent } from './lettering.js';
 import { findPanels } from './panels.js';
 import { findRegions, rowsOf } from './regions.js';
+import { usualColour } from './tints.js';
 import { findToggles } from './toggles.js';
 
 /** Top to bottom; regions that stand side by side go left to right. */
@@ -63,7 +64,7 @@ function numbered(all: Element[]): Element[] {
 /** What is on a screen: its regions, controls, icons and text. */
 export async function findLayout(picture: Picture, { reading, photo }: Screen, context: TextContext): Promise<Layout> {
   const { canvas, found } = await surveyOf(picture);
-  const { width, height, colours } = canvas;
+  const { width, height } = canvas;
   const unit = usualAscent(reading);
   const panels = photo ? [] : findPanels(canvas, unit);
   const texts = findLettering(reading, canvas, panels, unit);
@@ -80,8 +81,13 @@ export async function findLayout(picture: Picture, { reading, photo }: Screen, c
     canvas,
     unit,
   );
-  const [usual] =
-    measureColours({ width, height, data: new Uint8Array(colours.buffer, colours.byteOffset) })?.palette ?? [];
   const partlySeen = marks.images.length > 0 || reading.some(({ lines }) => lines.some(({ unread }) => unread));
-  return { width, height, unit, background: usual.hex, elements: numbered([...page, ...regions]), partlySeen };
+  return {
+    width,
+    height,
+    unit,
+    background: hexOf(usualColour(canvas)),
+    elements: numbered([...page, ...regions]),
+    partlySeen,
+  };
 }

@@ -1,6 +1,6 @@
 import { areaOf, clipped, contains, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, distanceFromBlend } from '../pixels/colour.js';
-import { findFlatRegions, type Outline } from '../pixels/flat-regions.js';
+import { evenRegionsOf, findFlatRegions, type Outline } from '../pixels/flat-regions.js';
 import { shareOf, sum } from '../statistics.js';
 import { indexOf } from '../text/spatial.js';
 
@@ -56,13 +56,15 @@ function toPanel(outline: Outline, { width, height, colours }: Canvas, unit: num
 
 /** Smallest first. */
 export function findPanels(canvas: Canvas, unit: number): Panel[] {
-  const boxy = (flat?: number): Outline[] =>
-    [...findFlatRegions(canvas, flat).outlines.values()].filter((outline) => isBoxy(outline, unit));
-  const even = boxy();
+  const boxy = ({ outlines }: { outlines: Map<number, Outline> }): Outline[] =>
+    [...outlines.values()].filter((outline) => isBoxy(outline, unit));
+  const even = boxy(evenRegionsOf(canvas));
   // A fill only a shade off its surroundings melts into them at its soft corners, unless colours must match exactly.
   const near = indexOf(even);
   const isKnown = (outline: Outline): boolean =>
     near(outline).some((other) => contains(padded(other, 2), outline) && areaOf(outline) > 0.6 * areaOf(other));
-  const faint = boxy(0).filter((outline) => heightOf(outline) > 1.6 * unit && !isKnown(outline));
+  const faint = boxy(findFlatRegions(canvas, 0)).filter(
+    (outline) => heightOf(outline) > 1.6 * unit && !isKnown(outline),
+  );
   return [...even, ...faint].map((outline) => toPanel(outline, canvas, unit)).sort((a, b) => areaOf(a) - areaOf(b));
 }

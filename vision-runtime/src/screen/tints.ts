@@ -1,6 +1,8 @@
 import { clipped, padded, type Rect } from '../image/rect.js';
-import { type Canvas, cropOf, distance } from '../pixels/colour.js';
+import { type Canvas, distance } from '../pixels/colour.js';
 import { leastBy } from '../statistics.js';
+
+const SAMPLED_ROWS = 60;
 
 const channelsOf = (colour: number): number[] => [colour & 255, (colour >> 8) & 255, (colour >> 16) & 255];
 
@@ -48,20 +50,32 @@ export function isColoured(colour: number, name: string): boolean {
   return name in HUES && [hue, hue + 360].some((each) => each >= HUES[name][0] && each <= HUES[name][1]);
 }
 
-function countsIn(canvas: Canvas, rect: Rect): [number, number][] {
-  const { colours } = cropOf(canvas, clipped(rect, canvas));
-  const counts = new Map<number, number>();
-  for (let at = 0; at < colours.length; ) {
+function countInto(counts: Map<number, number>, colours: Int32Array, from: number, to: number): void {
+  for (let at = from; at < to; ) {
     const start = at;
-    while (colours[at] === colours[start]) at++;
+    while (at < to && colours[at] === colours[start]) at++;
     counts.set(colours[start], (counts.get(colours[start]) ?? 0) + at - start);
   }
+}
+
+function countsIn(canvas: Canvas, rect: Rect): [number, number][] {
+  const { x1, y1, x2, y2 } = clipped(rect, canvas);
+  const counts = new Map<number, number>();
+  for (let y = y1; y < y2; y++) countInto(counts, canvas.colours, y * canvas.width + x1, y * canvas.width + x2);
   return [...counts];
 }
 
 const commonest = (counts: [number, number][]): number => leastBy(counts, ([, count]) => -count)?.[0] ?? 0;
 
 export const fillOf = (canvas: Canvas, rect: Rect): number => commonest(countsIn(canvas, rect));
+
+/** The commonest colour in some rows spread over the picture. */
+export function usualColour(canvas: Canvas): number {
+  const counts = new Map<number, number>();
+  for (let y = 0; y < canvas.height; y += Math.ceil(canvas.height / SAMPLED_ROWS))
+    countInto(counts, canvas.colours, y * canvas.width, (y + 1) * canvas.width);
+  return commonest([...counts]);
+}
 
 /** The commonest colour in `around`, and the one in `rect` furthest from it: a thin stroke's true colour. */
 export function inkAndPaper(canvas: Canvas, rect: Rect, around?: Rect): { ink: number; paper: number } {

@@ -91,7 +91,7 @@ function wordBaseline(blob: Blob, { width, levels }: Ink): number {
 
 export function findBlobs(ink: Ink): Blob[] {
   const faint = new Runs();
-  for (let y = 0; y < ink.height; y++) faint.addAbove(FLOOR, ink.levels, ink.width, 0, ink.width, y);
+  faint.addRowsAbove(FLOOR, ink.levels, ink.width, Array(ink.height).keys());
   const loose = label(faint);
   const inverted = new Set(loose.blobs.filter((blob) => invertBlock(blob, ink)));
   const frames = eraseRules(loose, ink);

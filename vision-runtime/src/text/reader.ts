@@ -31,7 +31,8 @@ const surveys = new WeakMap<Picture, Survey>();
 export async function surveyOf(picture: Picture): Promise<Survey> {
   let survey = surveys.get(picture);
   if (!survey) {
-    const canvas = flatten(canvasOf(await picture.pixels()));
+    const canvas = canvasOf(await picture.pixels());
+    if (picture.header.hasAlpha) flatten(canvas);
     survey = { canvas, found: findText(canvas) };
     surveys.set(picture, survey);
   }

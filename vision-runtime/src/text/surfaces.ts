@@ -1,6 +1,6 @@
 import { areaOf, heightOf, padded, type Rect, widthOf } from '../image/rect.js';
 import { type Canvas, distance } from '../pixels/colour.js';
-import { findFlatRegions, type Outline } from '../pixels/flat-regions.js';
+import { evenRegionsOf, type Outline } from '../pixels/flat-regions.js';
 import type { Runs } from '../pixels/runs.js';
 import { sum } from '../statistics.js';
 
@@ -69,7 +69,7 @@ function asSurface(outline: Outline, canvas: Canvas): Surface | undefined {
 }
 
 export function findSurfaces(canvas: Canvas): Surfaces {
-  const { runs, outlines } = findFlatRegions(canvas);
+  const { runs, outlines } = evenRegionsOf(canvas);
   const owner = new Int32Array(runs.count);
   const surfaces: Surface[] = [];
   for (const [root, outline] of outlines) {

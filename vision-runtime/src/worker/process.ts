@@ -11,6 +11,8 @@ const WORKER_ENV = {
   HF_HUB_DISABLE_TELEMETRY: '1',
   PYTHONPATH: packagePath('vision-runtime', 'python'),
   PYTHONHOME: undefined,
+  // Without bytecode, every start compiles numpy again.
+  PYTHONDONTWRITEBYTECODE: undefined,
   PYTHONUTF8: '1',
 };
 

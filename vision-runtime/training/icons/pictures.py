@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fonts import OVERSAMPLE, Font, Ink, Pen
-from trainer import MODELS
+from export import MODELS
 
 SPEC = json.loads((MODELS / "icons.json").read_text(encoding="utf-8"))
 SIZE: int = SPEC["size"]

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from export import export
 from icons.pictures import CLASSES, HELD_OUT_SETS, SETS, SIZE, IconMaker
 from reader.network import stem_layer
 from trainer import Trainer, log_probabilities
@@ -44,4 +45,4 @@ def train(root: Path, steps: int) -> None:
     while not trainer.finished:
         ink, targets = batch(maker, BATCH)
         trainer.step(functional.cross_entropy(log_probabilities(trainer.model, ink), targets, label_smoothing=0.02), held_out_score)
-    trainer.export("icons", (1, 1, SIZE, SIZE), 0, 0)
+    export(trainer.model, "icons", pictures[:500], 0, 0)

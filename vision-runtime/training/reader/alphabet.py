@@ -4,7 +4,7 @@ import json
 import unicodedata
 from functools import cache
 
-from trainer import MODELS
+from export import MODELS
 
 SPEC = json.loads((MODELS / "reader.json").read_text(encoding="utf-8"))
 HEIGHT: int = SPEC["height"]

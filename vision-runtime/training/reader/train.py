@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
+from export import export
 from reader.alphabet import ALPHABET, HEIGHT
 from reader.network import Reader
 from reader.strips import Row, StripMaker
@@ -34,8 +35,12 @@ class Batches(IterableDataset[list[Row]]):
             yield list(islice(rows, FRESH_ROWS))
 
 
+def ink_of(rows: list[Row]) -> Tensor:
+    return torch.from_numpy(np.stack([row.ink for row in rows]))
+
+
 def run(model: nn.Module, rows: list[Row]) -> Tensor:
-    return log_probabilities(model, torch.from_numpy(np.stack([row.ink for row in rows])))
+    return log_probabilities(model, ink_of(rows))
 
 
 def losses(log_probs: Tensor, rows: list[Row]) -> tuple[Tensor, Tensor]:
@@ -74,4 +79,4 @@ def train(root: Path, steps: int) -> None:
         per_row, objective = losses(run(trainer.model, rows), rows)
         trainer.step(objective, lambda: exact_rows(trainer.model, held_out))
         hard += [fresh[at] for at in per_row[:FRESH_ROWS].topk(REPLAYED_ROWS).indices.tolist()]
-    trainer.export("reader", (1, 1, HEIGHT, 64), 3, 1)
+    export(trainer.model, "reader", ink_of(held_out[:128]), 3, 1)

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+# Where the processor lacks bfloat16, it is emulated and far slower than full precision.
+HALF_PRECISION: bool = torch.ops.mkldnn._is_mkldnn_bf16_supported()  # noqa: SLF001
 MOMENTUM = 0.95
 WEIGHT_DECAY = 0.05
 
@@ -10,7 +12,7 @@ WEIGHT_DECAY = 0.05
 def orthogonalise(matrix: Tensor) -> Tensor:
     """Newton-Schulz iteration, with the quintic coefficients published for Muon."""
     tall = matrix.shape[0] > matrix.shape[1]
-    wide = (matrix.T if tall else matrix).bfloat16()
+    wide = (matrix.T if tall else matrix).to(torch.bfloat16 if HALF_PRECISION else torch.float32)
     wide = wide / (wide.norm() + 1e-7)
     for _ in range(5):
         gram = wide @ wide.T

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from muon import Muon
+from muon import HALF_PRECISION, Muon
 
 LEARNING_RATE = 2e-3
 WARM_UP_STEPS = 200
@@ -17,7 +17,7 @@ REPORT_EVERY = 1000
 
 def log_probabilities(model: nn.Module, ink: Tensor) -> Tensor:
     """`ink` is bytes shaped [batch, height, width]."""
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, HALF_PRECISION):
         return model((ink.unsqueeze(1) / 255).contiguous(memory_format=torch.channels_last)).float().log_softmax(-1)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from sk_vision_worker.call import Call
-from sk_vision_worker.onnx_tools import open_session
+from sk_vision_worker.onnx_tools import likeliest, open_session
 
 CANDIDATES = 3
 
@@ -19,5 +19,5 @@ class Network:
     def name_icons(self, _: Call, file: str, size: int) -> list[list[tuple[int, float]]]:
         """For each square of ink in `file`, its likeliest classes and their probabilities."""
         ink = np.fromfile(file, np.uint8).reshape(-1, 1, size, size) * np.float32(1 / 255)
-        chances = self.session.run(None, {"ink": ink})[0]
-        return [[(int(each), float(row[each])) for each in np.argsort(-row)[:CANDIDATES]] for row in chances]
+        classes, chances = likeliest(self.session.run(None, {"ink": ink})[0], CANDIDATES)
+        return [list(zip(*icon, strict=True)) for icon in zip(classes, chances, strict=True)]

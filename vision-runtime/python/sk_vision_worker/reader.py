@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sk_vision_worker.call import Call
-from sk_vision_worker.onnx_tools import open_session, read_rows
+from sk_vision_worker.onnx_tools import likeliest, open_session, read_rows
 
 CERTAIN = 0.99
 CANDIDATES = 3
@@ -29,9 +29,7 @@ class Network:
         steps = self.session.run(None, {"ink": row[None, None, ..., 0] * np.float32(1 / 255)})[0][0]
         best = steps.argmax(axis=1)
         doubtful = np.flatnonzero(steps[np.arange(len(best)), best] < CERTAIN)
-        classes = np.argsort(-steps[doubtful], axis=1)[:, :CANDIDATES]
-        chances = steps[doubtful[:, None], classes].astype(np.float64).round(3)
-        doubts = zip(doubtful.tolist(), classes.tolist(), chances.tolist(), strict=True)
+        doubts = zip(doubtful.tolist(), *likeliest(steps[doubtful], CANDIDATES), strict=True)
         return {"best": best.tolist(), "doubts": list(doubts)}
 
     def read(self, call: Call, file: str, height: int, widths: list[int]) -> list[dict[str, Any]]:

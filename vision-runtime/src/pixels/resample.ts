@@ -98,8 +98,6 @@ export function paste(
   stride: number,
 ): void {
   for (let y = 0, at = 0; y < height; y++)
-    for (let target = y * stride, end = target + width; target < end; target++) {
-      const level = (scaled[at++] * gain) | 0;
-      sheet[target] = level > 255 ? 255 : level;
-    }
+    for (let target = y * stride, end = target + width; target < end; target++)
+      sheet[target] = Math.min(255, (scaled[at++] * gain) | 0);
 }

@@ -77,7 +77,8 @@ test('past the deadline the answer is pending, and the repeated call collects it
 
 test('says that it cannot give boxes', async () => {
   const { vision } = await chatServer([]);
-  expect((await vision.detect({ path: SAMPLE, target: 'a dog' })).result).toMatchObject({
+  const image = dataUrl(await photograph(draw(300, 200, [], '#9ab')));
+  expect((await vision.detect({ image, target: 'a dog' })).result).toMatchObject({
     status: 'unknown',
     model: { note: expect.stringContaining('cannot give boxes') },
   });

@@ -1,4 +1,4 @@
-// npm run bench -- [reading] [pixels] [reverse] [plugin] [interfaces]. SEED draws other pictures.
+// npm run bench -- [reading] [tall] [pixels] [reverse] [plugin] [interfaces]. SEED draws other pictures.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -8,6 +8,7 @@ import { interfaces, plugin } from './interfaces.js';
 import { PythonPeers } from './measure.js';
 import { pixels, reverse } from './pixels.js';
 import { reading } from './reading.js';
+import { tall } from './tall.js';
 
 process.env.SK_VISION_MODEL = 'none';
 const { createVision } = await import(pathToFileURL(resolve('dist/index.js')).href);
@@ -25,7 +26,7 @@ function vision(): Vision {
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 try {
-  for (const [name, part] of Object.entries({ reading, pixels, reverse, plugin, interfaces })) {
+  for (const [name, part] of Object.entries({ reading, tall, pixels, reverse, plugin, interfaces })) {
     if (wanted.length > 0 && !wanted.includes(name)) continue;
     await part({ folder, seed: Number(process.env.SEED ?? 2027), peers, newCache, vision });
     await Promise.all(opened.splice(0).map((each) => each.close()));

@@ -11,13 +11,14 @@ import { argumentsFor, drawScreens, type Screen } from './screens.js';
 
 export async function pixels({ folder, seed, vision, peers }: Bench): Promise<void> {
   await execa('npm', ['install', '--prefix', folder, 'odiff-bin@4.5.0']);
-  const { compare } = createRequire(join(folder, 'package.json'))('odiff-bin');
+  // Its own wrapper always writes a picture; the program alone only counts, and exits with 22 for a difference.
+  const odiff: string = createRequire(join(folder, 'package.json'))('./node_modules/odiff-bin/binary.js').findBinary();
   const rivals: Partial<Record<ToolName, (screen: Screen) => Promise<Timed>>> = {
     colors: ({ path }) => peers.run('colors', path),
     crop: ({ path, box }) => peers.run('crop', path, box),
     zoom: ({ path, box }) => peers.run('crop', path, box, 2),
     annotate: ({ path, box }) => peers.run('annotate', path, box),
-    diff: ({ path, otherPath }) => timed(() => compare(path, otherPath, '')),
+    diff: ({ path, otherPath }) => timed(() => execa(odiff, [path, otherPath], { reject: false })),
   };
   const rows = [];
   for (const size of ['1080p', '4K'] as const) {

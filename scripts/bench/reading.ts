@@ -1,6 +1,7 @@
 import { execa, execaNode } from 'execa';
 import { distance } from 'fastest-levenshtein';
-import { sum } from '../../vision-runtime/src/statistics.js';
+import type { Vision } from '../../vision-runtime/src/index.js';
+import { shareOf, sum } from '../../vision-runtime/src/statistics.js';
 import type { Bench } from './bench.js';
 import { medianMs, race, ratio, type Timed, timed } from './measure.js';
 import { drawSamples, type Sample } from './pictures.js';
@@ -21,6 +22,32 @@ function accuracy(samples: Sample[], runs: Timed[], kind: Sample['kind']): strin
   return `${percent(exact)}% / ${percent(wrong)}%`;
 }
 
+/** Its fastest settings: its threads only get in each other's way, and one block needs no page layout. */
+const tesseract = (path: string): Promise<{ stdout: string }> =>
+  execa('tesseract', [path, '-', '--psm', '6'], { env: { OMP_THREAD_LIMIT: '1' } });
+
+/** A word that was read is wrong when the picture has no such word. */
+async function doubts(samples: Sample[], reader: Vision): Promise<Record<string, number>> {
+  const words: { right: boolean; listed: boolean }[] = [];
+  for (const { path, blocks, labels } of samples) {
+    const drawn = new Set([...blocks.flat(), ...labels].flatMap((line) => line.split(/\s+/)));
+    const { lines, uncertain } = (await reader.ocr({ path })).result;
+    const listed = uncertain.map(({ text }) => text);
+    for (const word of lines.flatMap(({ text }) => squeezed(text).split(' '))) {
+      const at = listed.indexOf(word);
+      words.push({ right: drawn.has(word), listed: at >= 0 && listed.splice(at, 1).length > 0 });
+    }
+  }
+  const share = (right: boolean): number =>
+    percent(
+      shareOf(
+        words.filter((word) => word.right === right),
+        ({ listed }) => listed,
+      ),
+    );
+  return { 'wrong words listed as uncertain, %': share(false), 'right words listed as uncertain, %': share(true) };
+}
+
 export async function reading({ folder, seed, vision, peers, newCache }: Bench): Promise<void> {
   const [first, ...samples] = await drawSamples(folder, 9, seed);
   const command = (path: string): Promise<{ stdout: string }> =>
@@ -31,8 +58,9 @@ export async function reading({ folder, seed, vision, peers, newCache }: Bench):
     ocr: ({ path }: Sample) => timed(async () => (await reader.ocr({ path })).result.text),
     inspect: ({ path }: Sample) => timed(async () => (await inspector.inspect({ path })).result.text),
     'faster-paddle tiny': ({ path }: Sample) => peers.run('read', path, 'tiny'),
+    'faster-paddle small': ({ path }: Sample) => peers.run('read', path, 'small'),
     'cold command': ({ path }: Sample) => timed(async () => JSON.parse((await command(path)).stdout).text),
-    Tesseract: ({ path }: Sample) => timed(async () => (await execa('tesseract', [path, '-'])).stdout),
+    Tesseract: ({ path }: Sample) => timed(async () => (await tesseract(path)).stdout),
   };
   await race([first], contenders);
   const runs = await race(samples, contenders);
@@ -50,5 +78,6 @@ export async function reading({ folder, seed, vision, peers, newCache }: Bench):
     'inspect, times as fast as faster-paddle tiny': ratio(runs['faster-paddle tiny'], runs.inspect),
     'cold command, times as fast as Tesseract': ratio(runs.Tesseract, runs['cold command']),
     'worker, MB': (await inspector.status()).result.memoryMb,
+    ...(await doubts(samples, reader)),
   });
 }

@@ -16,10 +16,10 @@ from sk_vision_worker.moondream.decoder import Decoder
 from sk_vision_worker.moondream.layout import Sizes, layout
 from sk_vision_worker.moondream.sight import tiling
 
-# The full size takes minutes and 8 GB, so it runs only on request.
+# The full size takes minutes and 12 GB, so it runs only on request.
 SIZE = os.environ.get("MOONDREAM_SIZE", "small")
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-REFERENCE = json.loads((FIXTURES / f"moondream-{SIZE}.json").read_text())
+REFERENCE, SMALL = (json.loads((FIXTURES / f"moondream-{size}.json").read_text()) for size in (SIZE, "small"))
 QUESTION = "t500 t7000 t42"
 
 
@@ -80,12 +80,12 @@ def test_bf16_stays_close(halved, subject, widen_from):
 
 
 def test_the_fixtures_depend_on_picture_and_prompt():
-    answers = [each[task] for each in REFERENCE["pictures"].values() for task in ("query", "caption")]
+    answers = [each[task] for each in SMALL["pictures"].values() for task in ("query", "caption")]
     assert len(set(answers)) == len(answers)
 
 
 def test_tiling_matches_the_reference():
-    for width, height, *expected in json.loads((FIXTURES / "moondream-small.json").read_text())["tilings"]:
+    for width, height, *expected in SMALL["tilings"]:
         assert list(tiling(width, height)) == expected
 
 

@@ -111,7 +111,9 @@ class FontLibrary:
                 font = load(path)
                 families[path.relative_to(root / folder).parts[0], font.monospace].append(font)
         self.weighted = {
-            font: (7 if "dejavu-core" in name else 3 if COMMON.search(name) else 1) * style_weight(font) / sum(map(style_weight, fonts))
+            font: (7 if "dejavu-core" in name else 3 if COMMON.search(name) else 1)
+            * style_weight(font)
+            / sum(map(style_weight, fonts))
             for (name, _), fonts in families.items()
             for font in fonts
         }

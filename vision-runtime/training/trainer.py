@@ -26,7 +26,7 @@ class Trainer:
 
     def __init__(self, model: nn.Module, checkpoint: Path, steps: int) -> None:
         torch.set_num_threads(1)
-        self.model = model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.model = model.to(memory_format=torch.channels_last)
         self.checkpoint, self.steps, self.done, self.started = checkpoint, steps, 0, time.monotonic()
         kernels = [each for each in model.parameters() if each.ndim == 4 and each.shape[1] > 1]
         others = [each for each in model.parameters() if all(each is not kernel for kernel in kernels)]

@@ -81,7 +81,9 @@ export async function findLayout(picture: Picture, { reading, photo }: Screen, c
     canvas,
     unit,
   );
-  const partlySeen = marks.images.length > 0 || reading.some(({ lines }) => lines.some(({ unread }) => unread));
+  // Without any text it is a drawing, whose shapes have no names here.
+  const partlySeen =
+    texts.length === 0 || marks.images.length > 0 || reading.some(({ lines }) => lines.some(({ unread }) => unread));
   return {
     width,
     height,

@@ -56,6 +56,7 @@ async function locate(
 
 /** The model also boxes things that are not there. On a screen, a real thing stands on something that was measured. */
 const standsOnSomething = ({ rect }: Sighting, { elements, unit }: Layout): boolean =>
+  elements.every(({ words }) => words.length === 0) ||
   elements.some((each) => !isRegion(each) && overlapX(each, rect) > -unit && overlapY(each, rect) > -unit);
 
 export async function searchWithModel(

@@ -16,7 +16,7 @@ export const zoom = defineTool({
   input: z.strictObject({
     ...imageInput,
     region: regionInput.optional(),
-    scale: jsonInput(z.number().min(1).max(8)).default(2),
+    scale: jsonInput(z.number().min(1).max(8)).default(2).describe('1-8, default 2'),
     analyze: z.enum(['none', 'ocr', 'caption', 'query']).optional(),
     question: z.string().trim().optional().describe('For query'),
   }),

@@ -10,15 +10,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from fonts import OVERSAMPLE, Font, Ink, Pen
 from export import MODELS
+from fonts import OVERSAMPLE, Font, Ink, Pen
 
 SPEC = json.loads((MODELS / "icons.json").read_text(encoding="utf-8"))
 SIZE: int = SPEC["size"]
 CLASSES: list[str] = ["unknown", *SPEC["controls"], *SPEC["icons"]]
 SET_NAMES = {
     name: concept
-    for concept, names in (line.split(": ") for line in Path(__file__).with_name("set-names.txt").read_text().splitlines())
+    for concept, names in (
+        line.split(": ") for line in Path(__file__).with_name("set-names.txt").read_text().splitlines()
+    )
     for name in names.split()
 }
 # Each set's folder, the style sheet that names its glyphs, and its font files.
@@ -48,7 +50,10 @@ def shrink(ink: Ink, side: float) -> Ink:
 
 def rounded(canvas: Ink, left: float, top: float, right: float, bottom: float, radius: float, level: float) -> None:
     ys, xs = np.ogrid[: canvas.shape[0], : canvas.shape[1]]
-    dx, dy = (np.maximum(0, np.maximum(low + radius - at, at - high + radius)) for at, low, high in ((xs, left, right), (ys, top, bottom)))
+    dx, dy = (
+        np.maximum(0, np.maximum(low + radius - at, at - high + radius))
+        for at, low, high in ((xs, left, right), (ys, top, bottom))
+    )
     canvas[np.hypot(dx, dy) <= max(radius, 0.5)] = level
 
 
@@ -70,7 +75,9 @@ def control(name: str, rng: random.Random) -> Ink:
         centre = (width - side // 2 if on else side // 2, side // 2)
         cv2.circle(canvas, centre, round(knob), (rng.choice((1, 1, 0.15)) if slim else mark,), -1)
     elif on and kind == "radio":
-        cv2.circle(canvas, (side // 2, side // 2), round(side * rng.uniform(0.14, 0.25 if solid else 0.33)), (mark,), -1)
+        cv2.circle(
+            canvas, (side // 2, side // 2), round(side * rng.uniform(0.14, 0.25 if solid else 0.33)), (mark,), -1
+        )
     elif on:
         tick = (np.array([(-0.25, 0.02), (-0.08, 0.2), (0.27, -0.2)]) * rng.uniform(0.7, 1.25) + 0.5) * side
         cv2.polylines(canvas, [tick.astype(np.int32)], False, (mark,), round(side * rng.uniform(0.06, 0.16)))

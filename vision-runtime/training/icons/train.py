@@ -44,5 +44,8 @@ def train(root: Path, steps: int) -> None:
 
     while not trainer.finished:
         ink, targets = batch(maker, BATCH)
-        trainer.step(functional.cross_entropy(log_probabilities(trainer.model, ink), targets, label_smoothing=0.02), held_out_score)
+        trainer.step(
+            functional.cross_entropy(log_probabilities(trainer.model, ink), targets, label_smoothing=0.02),
+            held_out_score,
+        )
     export(trainer.model, "icons", pictures[:500], 0, 0)

@@ -53,7 +53,8 @@ def degrade(ink: Ink, em: float, rng: random.Random) -> Ink:
         span = rng.uniform(90, 200)
         grey = (30 + np.minimum(ink, 1.1) * span).astype(np.uint8)
         packed = cv2.imencode(".jpg", grey, (cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 92)))[1]
-        ink = np.abs(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), np.float32) - 30) / np.float32(span)
+        unpacked = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), np.float32)
+        ink = (np.abs(unpacked - 30) / span).astype(np.float32)
         # Subsampled colour smears around the strokes.
         ink += cv2.GaussianBlur(ink, (0, 0), 1.5).astype(np.float32) * np.float32(rng.uniform(0, 0.3))
     return ink

@@ -153,9 +153,15 @@ class Texts:
         self.dictionary = (root / "wamerican/usr/share/dict/american-english").read_text("utf-8").split()
         self.words = re.findall(r"\b[a-z]{2,12}\b", " ".join(self.english))
         self.names = sorted(set(re.findall(r"[A-Za-z_]\w{2,24}", " ".join(self.sources[0] + self.sources[3]))))
-        western = set(" ".join(chain(*(self.foreign[each] for each in ("de", "fr", "es", "pt_BR", "it", "da")))).split())
+        western = set(
+            " ".join(chain(*(self.foreign[each] for each in ("de", "fr", "es", "pt_BR", "it", "da")))).split()
+        )
         # Words by their accented letter, so that the rare letters are seen as often as the common ones.
-        self.rare_words = [words for char in "àâäåæçéèêëîïôöõøœùûüñßãáíóúÀÉÄÖÜ¡¿'«" if (words := sorted(w for w in western if char in w))]
+        self.rare_words = [
+            words
+            for char in "àâäåæçéèêëîïôöõøœùûüñßãáíóúÀÉÄÖÜ¡¿'«"
+            if (words := sorted(w for w in western if char in w))
+        ]
         self.fields = self.field_makers()
 
     def string_of(self, characters: str, shortest: int, longest: int) -> str:
@@ -181,7 +187,9 @@ class Texts:
             "name": lambda: rng.choice(self.names),
             "n": lambda: str(rng.randrange(10 ** rng.choice((1, 2, 2, 3, 4)))),
             "letters": lambda: string_of(string.ascii_letters, 1, 3),
-            "ones": lambda: " ".join(string_of(word().lower() + "1l0O", 2, 6) + rng.choice("1111ll0") for _ in range(4)),
+            "ones": lambda: " ".join(
+                string_of(word().lower() + "1l0O", 2, 6) + rng.choice("1111ll0") for _ in range(4)
+            ),
             "capitals": lambda: string_of(string.ascii_uppercase + "IIIOO", 2, 4),
             "mixed": lambda: re.sub(
                 "[ilo]", lambda match: rng.choice((match[0], "0" if match[0] == "o" else "1")), word()

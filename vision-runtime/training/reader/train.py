@@ -70,7 +70,11 @@ def exact_rows(model: nn.Module, rows: list[Row]) -> float:
 def train(root: Path, steps: int) -> None:
     trainer = Trainer(Reader(HEIGHT, len(ALPHABET) + 1), root / "reader.pt", steps)
     held_out = list(islice(StripMaker(root, "held-out", 0).rows(), 640))
-    batches = iter(DataLoader(Batches(root, trainer.done + 1), batch_size=None, num_workers=1, prefetch_factor=200, collate_fn=list))
+    batches = iter(
+        DataLoader(
+            Batches(root, trainer.done + 1), batch_size=None, num_workers=1, prefetch_factor=200, collate_fn=list
+        )
+    )
     hard: deque[Row] = deque()
     while not trainer.finished:
         fresh = next(batches)

@@ -19,7 +19,9 @@ class Decoder:
         self.weights = weights
         self.heads = weights.sizes.text // HEAD_WIDTH
         shape = (weights.sizes.text_layers, 2, self.heads, CONTEXT, HEAD_WIDTH)
-        self.cache = torch.empty(shape, dtype=weights.working_type(1), device=weights.device)
+        # The cache may be wider, for speed, but holds only values of this type, so a stored state loses nothing.
+        self.state_type = weights.working_type(1)
+        self.cache = torch.empty(shape, dtype=weights.working_type(PREFIX), device=weights.device)
         self.filled = 0
         speeds = 1 / 10000 ** (torch.arange(ROTATED_PAIRS) / ROTATED_PAIRS)
         angles = torch.outer(torch.arange(CONTEXT), speeds).to(weights.device)
@@ -45,7 +47,8 @@ class Decoder:
             block = f"text.blocks.{at}"
             normed = weights.norm(f"{block}.ln", x)
             queries, new_keys, new_values = split_heads(weights.linear(f"{block}.attn.qkv", normed), self.heads)
-            keys[:, span], values[:, span] = self.rotate(new_keys, span), new_values
+            keys[:, span] = self.rotate(new_keys, span).to(self.state_type)
+            values[:, span] = new_values.to(self.state_type)
             # Nothing reads the prefix's output, only its keys and values.
             if is_prefix and at == len(self.cache) - 1:
                 break

@@ -60,7 +60,7 @@ class Network:
     def restore(self, state: str) -> bool:
         with suppress(OSError, SafetensorError, KeyError):
             stored = load_file(state)["state"]
-            if (stored.shape, stored.dtype) == (self.decoder.image_state.shape, self.decoder.cache.dtype):
+            if (stored.shape, stored.dtype) == (self.decoder.image_state.shape, self.decoder.state_type):
                 self.decoder.image_state.copy_(stored)
                 return True
         return False
@@ -69,7 +69,7 @@ class Network:
         draft = Path(f"{state}.{os.getpid()}.tmp")
         # A full disk costs the next question its head start, not this one its answer.
         with suppress(OSError, SafetensorError):
-            save_file({"state": self.decoder.image_state.contiguous()}, draft)
+            save_file({"state": self.decoder.image_state.to(self.decoder.state_type).contiguous()}, draft)
             draft.chmod(0o600)
             draft.replace(state)
         draft.unlink(missing_ok=True)

@@ -30,14 +30,17 @@ class Weights:
         self.tensors = {name: tensor.to(device, self.dtype) for name, tensor in stored.items()}
         # From this many rows on, a layer's weights are widened to fp32 as it runs.
         self.widen_from: float = 3 if device == "cpu" and not multiplies_bf16() else float("inf")
+        # Kept between layers, since fresh memory costs more than the widening itself.
+        self.widened = torch.empty(0, device=device)
 
     def working_type(self, rows: int) -> torch.dtype:
         return torch.float32 if rows >= self.widen_from else self.dtype
 
     def linear(self, name: str, x: Tensor) -> Tensor:
-        dtype = self.working_type(x.shape[0])
-        weight, bias = self.tensors[f"{name}.weight"].to(dtype), self.tensors[f"{name}.bias"].to(dtype)
-        return functional.linear(x.to(dtype), weight, bias)
+        weight, bias = self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
+        if self.working_type(len(x)) != weight.dtype:
+            weight, bias = self.widened.resize_(weight.shape).copy_(weight), bias.float()
+        return functional.linear(x.to(weight.dtype), weight, bias)
 
     def norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = self.tensors[f"{name}.weight"].float(), self.tensors[f"{name}.bias"].float()
@@ -53,6 +56,5 @@ def split_heads(qkv: Tensor, heads: int) -> tuple[Tensor, ...]:
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None) -> Tensor:
-    keys, values = keys.to(queries.dtype), values.to(queries.dtype)
-    mixed = functional.scaled_dot_product_attention(queries[None], keys[None], values[None], mask)
+    mixed = functional.scaled_dot_product_attention(queries[None].to(keys.dtype), keys[None], values[None], mask)
     return mixed[0].transpose(0, 1).flatten(1)

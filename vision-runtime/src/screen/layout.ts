@@ -63,14 +63,14 @@ function numbered(all: Element[]): Element[] {
 
 /** What is on a screen: its regions, controls, icons and text. */
 export async function findLayout(picture: Picture, { reading, photo }: Screen, context: TextContext): Promise<Layout> {
-  const { canvas, found } = await surveyOf(picture);
+  const { canvas, blobs } = await surveyOf(picture);
   const { width, height } = canvas;
   const unit = usualAscent(reading);
   const panels = photo ? [] : findPanels(canvas, unit);
   const texts = findLettering(reading, canvas, panels, unit);
   const marks = photo
     ? { icons: [], images: [{ x1: 0, y1: 0, x2: width, y2: height }] }
-    : findMarks(found.blobs, panels, texts, unit);
+    : findMarks(blobs, panels, texts, unit);
   const icons = findToggles(await nameIcons(marks.icons, canvas, context), texts, canvas, unit);
   const { elements, used } = findControls(panels, [...texts, ...icons], unit);
   const page = [...elements, ...marks.images.map((rect) => element('image', rect))];

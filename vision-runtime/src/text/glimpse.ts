@@ -28,8 +28,8 @@ export async function glimpse(
     const wanted = shifted(rect, 0, -band.y1);
     const touches = (other: Rect): boolean =>
       overlapX(other, wanted) > 0 && overlapY(other, wanted) > 0.4 * Math.min(heightOf(other), heightOf(wanted));
-    const { ink, segments } = findText(flatten(cropOf(canvas, band)));
-    return { canvas, top: band.y1, touches, ink, segments: segments.filter(touches) };
+    const found = findText(flatten(cropOf(canvas, band)));
+    return { ...found, whole: canvas, top: band.y1, touches, segments: found.segments.filter(touches) };
   });
   const attempts = await readSegments(
     bands.flatMap((band) => band ?? []),
@@ -38,11 +38,11 @@ export async function glimpse(
   return bands.map((band) => {
     if (!band) return [];
     const phrases = attempts
-      .filter(({ strip }) => band.segments.includes(strip.segment))
+      .filter(({ strip }) => strip.canvas === band.canvas)
       .flatMap(toPhrases)
       .filter(band.touches);
     return findRows(phrases)
       .flatMap((row) => row.phrases)
-      .map((phrase) => ({ ...clipped(shifted(phrase, 0, band.top), band.canvas), text: plainText(phrase.characters) }));
+      .map((phrase) => ({ ...clipped(shifted(phrase, 0, band.top), band.whole), text: plainText(phrase.characters) }));
   });
 }

@@ -31,7 +31,8 @@ export async function readText(
   region: Rect | undefined,
   context: TextContext & ModelOptions,
 ): Promise<Screen> {
-  const { canvas, found } = await surveyOf(region ? picture.cropped(region) : picture);
+  const found = await surveyOf(region ? picture.cropped(region) : picture);
+  const { canvas } = found;
   const attempts = await readSegments([found], context);
   const sure = isGrainy(canvas) ? attempts.flatMap(toPhrases).filter(isSureWording) : undefined;
   const photo = sure !== undefined && sum(sure.map(({ characters }) => characters.length)) < SCREENFUL;

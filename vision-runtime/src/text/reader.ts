@@ -7,6 +7,7 @@ import { type Blob, findBlobs } from './blobs.js';
 import { measureInk } from './ink.js';
 import type { TextContext } from './paddle.js';
 import { type Attempt, bestAttempts } from './phrases.js';
+import { lookAgain } from './second-look.js';
 import { findSegments } from './segments.js';
 import { joinStacks } from './stacks.js';
 import { drawSheet, type FoundText } from './strips.js';
@@ -17,13 +18,10 @@ export const READER: Network = { network: 'reader', source: packagePath('vision-
 export function findText(canvas: Canvas): FoundText & { blobs: Blob[] } {
   const ink = measureInk(canvas);
   const blobs = findBlobs(ink);
-  return { ink, blobs, segments: joinStacks(findSegments(blobs, ink)) };
+  return { canvas, ink, blobs, segments: joinStacks(findSegments(blobs, ink)) };
 }
 
-interface Survey {
-  canvas: Canvas;
-  found: ReturnType<typeof findText>;
-}
+type Survey = ReturnType<typeof findText>;
 
 const surveys = new WeakMap<Picture, Survey>();
 
@@ -33,20 +31,24 @@ export async function surveyOf(picture: Picture): Promise<Survey> {
   if (!survey) {
     const canvas = canvasOf(await picture.pixels());
     if (picture.header.hasAlpha) flatten(canvas);
-    survey = { canvas, found: findText(canvas) };
+    survey = findText(canvas);
     surveys.set(picture, survey);
   }
   return survey;
 }
 
-/** Runs the screen reader over the segments of one or more pictures. */
-export async function readSegments(found: FoundText[], context: TextContext): Promise<Attempt[]> {
+async function readOnce(found: FoundText[], context: TextContext): Promise<Attempt[]> {
   const { strips, widths, bytes } = drawSheet(found);
   if (strips.length === 0) return [];
   const rows = await context.store.withScratchFile(bytes, (file) =>
     context.workers.light.request('read', { ...READER, file, height: spec.height, widths }, context),
   );
-  const attempts = bestAttempts(strips, rows);
+  return bestAttempts(strips, rows);
+}
+
+/** Runs the screen reader over the segments of one or more pictures. */
+export async function readSegments(found: FoundText[], context: TextContext): Promise<Attempt[]> {
+  const attempts = await lookAgain(await readOnce(found, context), (again) => readOnce(again, context));
   readTwinsAlike(attempts);
   return attempts;
 }

@@ -54,7 +54,7 @@ function ascentOf(blobs: Blob[]): number {
     );
   };
   const rises = blobs.filter((blob, at) => !isIcon(blob, at)).map(rise);
-  const tallest = 1.7 * median(rises);
+  const tallest = 1.7 * quantile(rises, 0.35);
   return quantile(
     rises.filter((each) => each <= tallest),
     0.96,
@@ -100,6 +100,14 @@ const shapeCount = (blobs: Blob[], ascent: number): number =>
 /** A few blobs, or one mark repeated, give no frame to trust. */
 const isSolid = (seed: Seed): boolean => letterCount(seed) >= 3.5 && shapeCount(seed.blobs, seed.ascent) > 1;
 
+/** Quotes and short letters are small too, but a whole word of them keeps to the line and to the usual x-height. */
+function isSmallerPrint(words: Seed | undefined, { baseline, ascent }: Frame): boolean {
+  if (!words) return false;
+  const offLine = Math.abs(words.baseline - baseline) > Math.max(2, 0.15 * ascent);
+  const isWord = shapeCount(words.blobs, words.ascent) > 2;
+  return words.ascent < ascent * (isWord ? (offLine ? 0.7 : 0.58) : 0.45);
+}
+
 const bandOf = (rect: Rect, { baseline, ascent }: Frame): Rect => ({
   x1: rect.x1,
   y1: baseline - ascent,
@@ -110,8 +118,8 @@ const bandOf = (rect: Rect, { baseline, ascent }: Frame): Rect => ({
 class SegmentFinder {
   private readonly near: (area: Rect) => Blob[];
   private readonly taken = new Set<Blob>();
-  /** The ascent of the words that a blob stands among, which keeps them from a much larger neighbour. */
-  private readonly printSize = new Map<Blob, number>();
+  /** The words that a blob stands among, which keep it from a larger neighbour. */
+  private readonly words = new Map<Blob, Seed>();
 
   constructor(
     private readonly blobs: Blob[],
@@ -126,7 +134,7 @@ class SegmentFinder {
     const ranked = seeds
       .map((seed) => ({ seed, weight: letterCount(seed) * Math.min(seed.ascent, 20) }))
       .sort((a, b) => b.weight - a.weight);
-    for (const seed of seeds.filter(isSolid)) for (const blob of seed.blobs) this.printSize.set(blob, seed.ascent);
+    for (const seed of seeds.filter(isSolid)) for (const blob of seed.blobs) this.words.set(blob, seed);
     const solid: Segment[] = [];
     for (const { seed } of ranked) {
       const free = this.remainder(seed);
@@ -178,7 +186,7 @@ class SegmentFinder {
     const admit = (blob: Blob): void => {
       if (this.taken.has(blob) || -overlapX(blob, box) > reach) return;
       const [height, middle] = [heightOf(blob), (blob.y1 + blob.y2) / 2];
-      if ((blob.peak < 0.2 * peak && blob.peak < 45) || (this.printSize.get(blob) ?? ascent) < 0.45 * ascent) return;
+      if ((blob.peak < 0.2 * peak && blob.peak < 45) || isSmallerPrint(this.words.get(blob), frame)) return;
       if (
         isFlat(blob) &&
         (widthOf(blob) > 100 * ascent ||
@@ -289,6 +297,20 @@ class SegmentFinder {
       this.borrowFrame(segment, solidNear, 1.4 * ascent);
     if (lender) segment.frames.unshift(lender.frame);
   }
+}
+
+/** A segment's words, each in the frame that it suggests alone. */
+export function partsOf({ blobs, peak }: Segment, ascent: number): Segment[] {
+  const words = splitWhere(
+    blobs.toSorted((a, b) => a.x1 - b.x1),
+    (blob, word) => word.every(({ x2 }) => blob.x1 - x2 > 0.7 * ascent),
+  );
+  return words.flatMap((word) => {
+    const seed = leastBy(findSeeds(word), (each) => -letterCount(each));
+    return seed
+      ? [{ ...boundsOf(word), blobs: word, peak, frames: [{ baseline: seed.baseline, ascent: seed.ascent }] }]
+      : [];
+  });
 }
 
 export const findSegments = (blobs: Blob[], ink: Ink): Segment[] => new SegmentFinder(blobs, ink).find();

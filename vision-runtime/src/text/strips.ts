@@ -1,5 +1,6 @@
 import spec from '../../models/reader.json' with { type: 'json' };
 import { clipped } from '../image/rect.js';
+import type { Canvas } from '../pixels/colour.js';
 import { paste, peakOf, resample } from '../pixels/resample.js';
 import type { Ink } from './ink.js';
 import type { Frame, Segment } from './segments.js';
@@ -13,6 +14,7 @@ const MARGIN = 0.35;
 /** A segment under one of its frames, scaled to the reader's height. */
 export interface Strip extends Frame {
   segment: Segment;
+  canvas: Canvas;
   ink: Ink;
   /** The picture's x at the strip's left edge. */
   left: number;
@@ -25,6 +27,7 @@ export interface Strip extends Frame {
 }
 
 export interface FoundText {
+  canvas: Canvas;
   ink: Ink;
   segments: Segment[];
 }
@@ -51,8 +54,8 @@ const roundUp = (value: number): number => 4 * Math.ceil(value / 4);
 /** Packs every segment's strips into rows for the reader. */
 export function drawSheet(found: FoundText[]): Sheet {
   const widths: number[] = [];
-  const all = found.flatMap(({ ink, segments }) => segments.map((segment) => ({ ink, segment })));
-  const strips = all.flatMap(({ ink, segment }) =>
+  const all = found.flatMap(({ canvas, ink, segments }) => segments.map((segment) => ({ canvas, ink, segment })));
+  const strips = all.flatMap(({ canvas, ink, segment }) =>
     segment.frames.map(({ baseline, ascent }): Strip => {
       const scale = spec.ascent / ascent;
       const left = segment.x1 - MARGIN * ascent;
@@ -61,7 +64,7 @@ export function drawSheet(found: FoundText[]): Sheet {
       const offset = used === undefined || used + width > ROW_WIDTH ? 0 : used + GAP;
       const row = widths.length - (offset ? 1 : 0);
       widths[row] = offset + width;
-      return { segment, ink, baseline, ascent, left, scale, width, row, offset };
+      return { segment, canvas, ink, baseline, ascent, left, scale, width, row, offset };
     }),
   );
   let size = 0;

@@ -1,0 +1,83 @@
+// Reads badly read segments again in other ways, and keeps a reading only if it is plainly surer.
+import spec from '../../models/reader.json' with { type: 'json' };
+import { clipped, heightOf, padded, widthOf } from '../image/rect.js';
+import { type Canvas, cropOf, lumaOf } from '../pixels/colour.js';
+import { leastBy, median, sum } from '../statistics.js';
+import type { Ink } from './ink.js';
+import type { Attempt } from './phrases.js';
+import { partsOf, type Segment } from './segments.js';
+import type { FoundText } from './strips.js';
+
+const [DOUBTFUL, CONVINCING, GAIN] = [0.93, 0.88, 0.03];
+const MOST_SEGMENTS = 80;
+const ILLEGIBLE = [spec.notText, spec.cjk, spec.otherScript];
+
+const lettersOf = (attempts: Attempt[]): Attempt['characters'] =>
+  attempts.flatMap(({ characters }) => characters).filter(({ text }) => text !== spec.notText);
+
+/** The mean confidence. Being sure that something cannot be read is no better than half sure. */
+function sureness(attempts: Attempt[]): number {
+  const letters = lettersOf(attempts);
+  return sum(letters.map(({ text, confidence }) => (ILLEGIBLE.includes(text) ? 0.5 : 1) * confidence)) / letters.length;
+}
+
+/** Only what is lighter than its surroundings, which leaves out the shadow of a label on a wallpaper. */
+function unshadowed(segment: Segment, canvas: Canvas, light: Ink): Segment | undefined {
+  const area = clipped(padded(segment, 2), canvas);
+  const lumas = Array.from(cropOf(canvas, area).colours, lumaOf);
+  const paper = median(lumas);
+  let [darkest, peak] = [0, 0];
+  lumas.forEach((luma, at) => {
+    const [x, y] = [area.x1 + (at % widthOf(area)), area.y1 + Math.floor(at / widthOf(area))];
+    light.levels[y * light.width + x] = Math.max(0, luma - paper);
+    [darkest, peak] = [Math.max(darkest, paper - luma), Math.max(peak, luma - paper)];
+  });
+  return Math.min(darkest, peak) > 35 ? { ...segment, peak } : undefined;
+}
+
+function otherWays({ strip }: Attempt, light: Ink): FoundText[] {
+  const { segment, baseline, ascent, ink, canvas } = strip;
+  const scaled = (by: number, whole = segment): Segment => ({ ...whole, frames: [{ baseline, ascent: by * ascent }] });
+  const lit = unshadowed(segment, canvas, light);
+  const parts = partsOf(segment, ascent);
+  return [
+    { canvas, ink, segments: [scaled(0.82)] },
+    { canvas, ink, segments: parts.length > 1 ? parts : [] },
+    ...(lit ? [1, 0.82] : []).map((by) => ({
+      canvas,
+      ink: light,
+      segments: [
+        { ...scaled(by, lit), frames: [{ baseline: baseline - (1 - by) * 0.6 * ascent, ascent: by * ascent }] },
+      ],
+    })),
+  ].filter(({ segments }) => segments.length > 0);
+}
+
+export async function lookAgain(
+  attempts: Attempt[],
+  read: (found: FoundText[]) => Promise<Attempt[]>,
+): Promise<Attempt[]> {
+  const lights = new Map<Ink, Ink>();
+  const doubtful = attempts
+    .filter((attempt) => {
+      const { segment } = attempt.strip;
+      return widthOf(segment) > 1.5 * heightOf(segment) && sureness([attempt]) < DOUBTFUL;
+    })
+    .slice(0, MOST_SEGMENTS);
+  const ways = new Map(
+    doubtful.map((attempt) => {
+      const { ink } = attempt.strip;
+      const light = lights.get(ink) ?? { ...ink, levels: new Uint8Array(ink.levels.length) };
+      lights.set(ink, light);
+      return [attempt, otherWays(attempt, light)];
+    }),
+  );
+  const again = await read([...ways.values()].flat());
+  return attempts.flatMap((attempt) => {
+    const readings = (ways.get(attempt) ?? [])
+      .map(({ segments }) => again.filter(({ strip }) => segments.includes(strip.segment)))
+      .filter((reading) => lettersOf(reading).length >= Math.max(3, 0.8 * lettersOf([attempt]).length));
+    const best = leastBy(readings, (reading) => -sureness(reading));
+    return best && sureness(best) > Math.max(CONVINCING, sureness([attempt]) + GAIN) ? best : [attempt];
+  });
+}

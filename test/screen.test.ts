@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { dataUrl, draw, FONTS, text } from './support/draw.js';
 import { BOXES, FORM } from './support/form.js';
 import { cli, folder, newVision, save } from './support/harness.js';
 
@@ -97,5 +98,42 @@ describe('check', () => {
   test('names a malformed field', async () => {
     const { exitCode, stderr } = await run(request('ordering', { direction: 'up', expected: ['a', 'b'] }));
     expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/INVALID_INPUT.*judgment\.parameters\.direction/)]);
+  });
+});
+
+describe('instructions', () => {
+  const inside = ([x1, y1, x2, y2]) => ({
+    x: expect.toSatisfy((x) => x >= x1 && x <= x2),
+    y: expect.toSatisfy((y) => y >= y1 && y <= y2),
+  });
+
+  test.each([
+    ['save my changes', 'save'],
+    ['Click the Delete button to remove the account.', 'remove'],
+    ['enter your name', 'name'],
+    ['turn off the weekly digest', 'digest'],
+    ['open the preferences of this app', 'gear'],
+  ])('point: %s', async (target, name) => {
+    expect((await vision.point({ path, target })).result.points[0]).toMatchObject(inside(BOXES[name]));
+  });
+
+  test.each(['Delete report', 'Click the Delete report button.', 'press "Save draft" to go on', 'feed the cat'])(
+    'nothing to click for: %s',
+    async (target) => expect((await vision.point({ path, target })).result.points).toEqual([]),
+  );
+
+  const stroke = (d) => `<path d="${d}" fill="none" stroke="#222" stroke-width="1.4"/>`;
+  const dots = ['#ff5f57', '#febc2e', '#28c840'].map(
+    (fill, at) => `<circle cx="${20 + 20 * at}" cy="16" r="6" fill="${fill}"/>`,
+  );
+  test.each([
+    ['macOS', dots, [20, 40, 60]],
+    ['Windows', [stroke('M280 16.5h11M325.5 11.5h10v10h-10zM370 11l11 11m0-11l-11 11')], [375, 285, 330]],
+  ])('knows the window buttons of %s', async (_, buttons, xs) => {
+    const image = dataUrl(await draw(400, 120, [...buttons, text('Shopping notes', 140, 80, { font: FONTS.sans })]));
+    for (const [at, verb] of ['close', 'minimize', 'maximize'].entries()) {
+      const { points } = (await vision.point({ image, target: `${verb} this window` })).result;
+      expect(points[0]).toMatchObject(inside([xs[at] - 5, 10, xs[at] + 5, 22]));
+    }
   });
 });

@@ -9,7 +9,7 @@ import icons.train
 import reader.train
 from sources import fetch_all
 
-NETWORKS = {"reader": (reader.train.train, 26_000), "icons": (icons.train.train, 6000)}
+NETWORKS = {"reader": (reader.train.train, 26_000), "icons": (icons.train.train, 8000)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

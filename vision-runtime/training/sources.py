@@ -37,7 +37,8 @@ commit-mono geist-mono pt-mono red-hat-mono figtree nunito-sans public-sans pt-s
 NPM_OTHERS = """
 @primer/css @tanstack/react-query @vscode/codicons lucide-static rxjs webpack
 """.split()
-ICON_SETS = "@fortawesome/fontawesome-free@5.15.4 @mdi/font bootstrap-icons boxicons material-icons remixicon"
+ICON_SETS = """@fortawesome/fontawesome-free@5.15.4 @mdi/font @phosphor-icons/web @tabler/icons-webfont bootstrap-icons
+boxicons material-icons remixicon"""
 
 WEIGHTS = ("300-normal", "400-normal", "400-italic", "500-normal", "600-normal", "700-normal")
 

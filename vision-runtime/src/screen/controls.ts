@@ -132,9 +132,7 @@ function roleOf(body: Body): Role | 'selected' | undefined {
   );
   const centred =
     Math.abs(left - right) <= Math.max(0.06 * width, 0.7 * size) &&
-    contents.every(
-      (each, at) => at === 0 || contents.some((other) => other !== each && -overlapX(each, other) < 2 * size),
-    );
+    contents.toSorted((a, b) => a.x1 - b.x1).every((each, at, all) => at === 0 || each.x1 - all[at - 1].x2 < 2 * size);
   if (!centred || texts.length === 0 || (opensList && panel.bordered && chromaOf(panel.fill) < 26))
     return fieldRole(body);
   if (!panel.bordered && (height < 2.1 * unit || height < 1.95 * size)) return 'badge';

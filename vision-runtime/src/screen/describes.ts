@@ -21,6 +21,13 @@ export interface Fit {
   noun?: string;
 }
 
+export interface Found extends Fit {
+  element: Element;
+}
+
+/** In words. The rest of a phrase is ignored. */
+export const LONGEST_PHRASE = 40;
+
 export const wordsIn = (text: string): string[] =>
   text
     .normalize('NFKC')
@@ -95,7 +102,7 @@ function iconClaims(tokens: Token[], { icons }: Element): Claim[] {
     const has = (word: string): boolean => tokens.some((token) => stem(token.word) === word);
     const said = known.filter((words) => words.every(has));
     const used = [...tokens.keys()].filter((at) => said.flat().includes(stem(tokens[at].word)));
-    const score = (said[0] === known[0] ? 0.4 : 0.25) + 0.4 * chance + 0.03 * used.length;
+    const score = (said[0] === known[0] ? 0.34 : 0.19) + 0.4 * chance + 0.03 * used.length;
     // The noun may be one of the icon's words too, as in "three-dot menu".
     const subsets = [
       used,

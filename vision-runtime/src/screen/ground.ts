@@ -1,22 +1,18 @@
 // Resolves a phrase such as "the dropdown in the row for Ada" to what was measured.
 import { boundsOf, contains, type Rect } from '../image/rect.js';
 import { UNREAD } from '../text/compose.js';
-import { describes, type Fit, stem, type Token, tokenise, wordsIn } from './describes.js';
+import { describes, type Found, LONGEST_PHRASE, stem, type Token, tokenise, wordsIn } from './describes.js';
 import { type Element, isControl, isRegion, type Layout } from './element.js';
 import { ICON_WORDS } from './icons.js';
+import { follow } from './instructions.js';
 import { centreOf } from './lettering.js';
 import { closeness, columnHead, regionAround, standing } from './relations.js';
 import { COLOUR_NAMES } from './tints.js';
 import { FILLERS, NOUNS, POSITIONS, RELATIONS, type Relation, VERBS } from './vocabulary.js';
 
-const LONGEST_PHRASE = 40;
 const MOST_ANCHORS = 4;
 /** Matches this far below the best are not offered. */
 const RIVAL_MARGIN = 0.12;
-
-export interface Found extends Fit {
-  element: Element;
-}
 
 export interface Grounding {
   status: 'found' | 'absent' | 'unknown';
@@ -183,25 +179,6 @@ function couldBeSeen(tokens: Token[], { partlySeen, elements, unit }: Layout): b
   return !partlySeen || tokens.some(({ quoted }) => quoted) || nouns.some((role) => role !== 'image');
 }
 
-/** An instruction such as "close this window" names an aim, so its words need only overlap with one element's. */
-function byInstruction(tokens: Token[], closest: Element[]): Found[] {
-  const namesNoThing = !tokens.some(
-    ({ word, quoted }) => quoted || NOUNS.get(word)?.exclusive || ['icon', 'link', 'row', 'card'].includes(word),
-  );
-  const [element] = closest;
-  if (!namesNoThing || tokens.length < 3 || !element || overlap(tokens, element) < 0.25 || element.words.length > 5)
-    return [];
-  return [
-    {
-      element,
-      rect: element,
-      by: element.words.length > 0 ? 'text' : 'layout',
-      positions: [],
-      score: 0.4 * overlap(tokens, element),
-    },
-  ];
-}
-
 /** With `instructions`, a sentence that says what to do is matched loosely, and with low confidence. */
 export function ground(phrase: string, layout: Layout, instructions = false): Grounding {
   const resolver = new Resolver(layout);
@@ -210,6 +187,16 @@ export function ground(phrase: string, layout: Layout, instructions = false): Gr
   );
   const direct = resolver.resolve(whole);
   const matches = direct.length > 0 ? direct : resolver.resolve(bare);
+  // A sentence can fit part of a longer text by chance, or have its verb taken for an icon's name.
+  const isLiteral = direct[0]?.by === 'text' && overlap(whole, direct[0].element) === 1 && direct[0].score > 0.8;
+  const isDescription =
+    isLiteral || (direct.length === 0 && matches.length > 0 && matches[0].rect === matches[0].element);
+  const aimed = instructions && !isDescription ? follow(phrase, layout) : [];
+  if (
+    aimed.length > 0 &&
+    (matches.length === 0 || !whole.some(({ word }) => NOUNS.get(word)?.exclusive || word === 'icon'))
+  )
+    return { status: 'found', found: aimed, closest: [] };
   if (matches.length > 0)
     return {
       status: 'found',
@@ -223,10 +210,5 @@ export function ground(phrase: string, layout: Layout, instructions = false): Gr
     .sort((a, b) => b.share - a.share || a.element.words.length - b.element.words.length)
     .slice(0, 5)
     .map(({ element }) => element);
-  const loose = instructions ? byInstruction(whole, closest) : [];
-  return {
-    status: loose.length > 0 ? 'found' : couldBeSeen(whole, layout) ? 'absent' : 'unknown',
-    found: loose,
-    closest,
-  };
+  return { status: couldBeSeen(whole, layout) ? 'absent' : 'unknown', found: [], closest };
 }

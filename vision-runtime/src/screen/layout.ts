@@ -13,6 +13,7 @@ import { findPanels } from './panels.js';
 import { findRegions, rowsOf } from './regions.js';
 import { usualColour } from './tints.js';
 import { findToggles } from './toggles.js';
+import { nameWindowButtons } from './window-buttons.js';
 
 /** Top to bottom; regions that stand side by side go left to right. */
 function inReadingOrder(siblings: Element[]): Element[] {
@@ -71,7 +72,9 @@ export async function findLayout(picture: Picture, { reading, photo }: Screen, c
   const marks = photo
     ? { icons: [], images: [{ x1: 0, y1: 0, x2: width, y2: height }] }
     : findMarks(blobs, panels, texts, unit);
-  const icons = findToggles(await nameIcons(marks.icons, canvas, context), texts, canvas, unit);
+  const named = await nameIcons(marks.icons, canvas, context);
+  nameWindowButtons(named);
+  const icons = findToggles(named, texts, canvas, unit);
   const { elements, used } = findControls(panels, [...texts, ...icons], unit);
   const page = [...elements, ...marks.images.map((rect) => element('image', rect))];
   const regions = findRegions(

@@ -1,8 +1,9 @@
 // The judgments that one picture's layout can settle.
 import { type Rect, toBox } from '../image/rect.js';
 import { hexOf } from '../pixels/colour.js';
+import type { Found } from './describes.js';
 import { isControl, type Layout } from './element.js';
-import { type Found, ground } from './ground.js';
+import { ground } from './ground.js';
 import { centreOf } from './lettering.js';
 import { regionAround } from './relations.js';
 import { contrastOf } from './tints.js';

@@ -61,6 +61,49 @@ export const POSITIONS = new Set(
 export const VERBS =
   /^(please )?(double[ -]|right[ -])?(click|press|tap|hit|choose|select|open|find|locate|go|navigate|view|show|use|check|pick|switch)( (on|to|at))? /i;
 
+/** Verbs that would suit any control, and so say nothing of which. */
+export const PLAIN_VERBS = new Set(
+  'click double press tap hit choose select open locate go navigate view show use check pick switch see look read display launch start turn enable disable toggle uncheck change set adjust make apply enter type visit access manage get'.split(
+    ' ',
+  ),
+);
+
+export const SMALL_WORDS = new Set(
+  'my me i your our these those some all only current selected by from as into or if be can'.split(' '),
+);
+
+/** The role that a verb suggests. */
+export const ACTIONS = new Map<string, Role>([
+  ...['type', 'enter', 'fill', 'input', 'write'].map((verb): [string, Role] => [verb, 'input']),
+  ...['turn', 'toggle', 'enable', 'disable'].map((verb): [string, Role] => [verb, 'switch']),
+  ['uncheck', 'checkbox'],
+]);
+
+/** In "the appearance settings", these say only what kind of thing it is. */
+export const CATEGORIES = new Set(
+  'settings options information info details document style mode app application tool tools feature content items'.split(
+    ' ',
+  ),
+);
+
+export const SYNONYMS = [
+  'add new create insert',
+  'delete remove erase',
+  'search find',
+  'close exit quit',
+  'settings preferences options',
+  'edit modify rename',
+  'refresh reload restart',
+  'photo picture image',
+  'account profile',
+  'confirm ok accept',
+  'mail email',
+  'bold b',
+  'underline u',
+  'minimize minimise hide',
+  'maximize maximise enlarge fullscreen',
+].map((group) => group.split(' '));
+
 export type Relation = 'row' | 'below' | 'above' | 'left' | 'right' | 'beside' | 'inside' | 'between' | 'purpose';
 
 /** Longest first. */

@@ -31,6 +31,8 @@ SETS = [
     ("icons/material-icons", "_codepoints.scss", "material-icons*[!e].ttf"),
     ("icons/remixicon", "remixicon.css", "*.ttf"),
     ("icons/bootstrap-icons", "bootstrap-icons.css", "*.ttf"),
+    ("icons/web", "regular/style.css", "Phosphor-*[!e].ttf"),
+    ("icons/icons-webfont", "tabler-icons.css", "tabler-icons-?00.ttf"),
     ("text/codicons", "codicon.css", "*.ttf"),
     ("text/lucide-static", "lucide.css", "lucide.ttf"),
 ]
@@ -39,6 +41,8 @@ NAMED_GLYPH = re.compile(r'\.[a-z]+-([\w-]+)::?before\s*(?=[^{}]*\{\s*content: ?
 STYLE = re.compile(r"-(fill|line|outline|o|alt|solid)(?=-|$)")
 # Plain shapes are drawn as controls instead.
 SHAPE = re.compile("circle|square|box|toggle|radio|switch|record|stop|dot|blank|crop")
+# The rest may face either way, as a magnifier does from one system to the next.
+ONE_WAY = re.compile("left|right|undo|reply|forward|refresh|skip|play|send|check|bold|italic|list|help|dollar|sign out")
 DRAWN_AT = 64
 
 
@@ -131,4 +135,6 @@ class IconMaker:
         name = self.rng.choice(SPEC["controls"] if kind < 0.14 else ["unknown"] if kind < 0.28 else self.concepts)
         is_icon = name in self.glyphs
         ink = self.pen.glyph(*self.rng.choice(self.glyphs[name])).ink if is_icon else control(name, self.rng)
+        if is_icon and not ONE_WAY.search(name) and self.rng.random() < 0.3:
+            ink = ink[:, ::-1]
         return fit(self.on_screen(ink, is_icon)), CLASSES.index(name)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { dataUrl, draw, FONTS, text } from './support/draw.js';
-import { BOXES, FORM } from './support/form.js';
+import { dataUrl, draw, FONTS, rect, text } from './support/draw.js';
+import { BOXES, FORM, icon } from './support/form.js';
 import { cli, folder, newVision, save } from './support/harness.js';
 
 const place = folder();
@@ -48,6 +48,16 @@ test('a near miss is absent, with the closest things seen', async () => {
   const { result } = await vision.point({ path, target: "the 'Delete report' button" });
   expect([result.status, result.points, result.closest[0].text]).toEqual(['absent', [], 'Delete']);
   expect((await vision.detect({ path, target: 'the button left of Save' })).result.status).toBe('absent');
+});
+
+test('an icon is named under its counter', async () => {
+  const counter =
+    rect(57, 14, 16, 15, '#dc3545', 'rx="4"') + text('7', 62, 26, { font: FONTS.bold, size: 10, fill: '#fff' });
+  const image = dataUrl(
+    await draw(300, 70, [icon('mail', 40, 18), counter, text('Your messages', 120, 36, { font: FONTS.sans })]),
+  );
+  const { objects } = (await vision.detect({ image, target: 'the envelope icon' })).result;
+  expect(objects[0].box).toEqual(near([40, 21, 64, 39]));
 });
 
 describe('judgments', () => {

@@ -7,7 +7,7 @@ const button = (label, x, y, fill) => rect(x, y, 100, 36, fill, 'rx="6"') + word
 const toggle = (x, y, on) =>
   `${rect(x, y, 44, 24, on ? '#2563eb' : '#c4c9d0', 'rx="12"')}<circle cx="${x + (on ? 32 : 12)}" cy="${y + 12}" r="9" fill="#fff"/>`;
 
-const icon = (name, x, y) =>
+export const icon = (name, x, y) =>
   readFileSync(`node_modules/feather-icons/dist/icons/${name}.svg`, 'utf8').replace(
     '<svg',
     `<svg x="${x}" y="${y}" color="#1f2328"`,

@@ -97,6 +97,7 @@ function textClaims(tokens: Token[], shown: { word: string; rect?: Rect }[]): Cl
 }
 
 function iconClaims(tokens: Token[], { icons }: Element): Claim[] {
+  const asksForIcon = tokens.some(({ word }) => NOUNS.get(word)?.roles.slice(0, 2).includes('icon'));
   return icons.flatMap(([name, chance]) => {
     const known = (ICON_WORDS[name] ?? []).map((words) => wordsIn(words).map(stem));
     const has = (word: string): boolean => tokens.some((token) => stem(token.word) === word);
@@ -110,7 +111,9 @@ function iconClaims(tokens: Token[], { icons }: Element): Claim[] {
         .filter((at) => used.length > 1 && NOUNS.has(tokens[at].word))
         .map((noun) => used.filter((at) => at !== noun)),
     ];
-    return used.length > 0 && chance > 0.12 ? subsets.map((each) => ({ used: each, score, whole: true })) : [];
+    return used.length > 0 && chance > (asksForIcon ? 0.12 : 0.3)
+      ? subsets.map((each) => ({ used: each, score, whole: true }))
+      : [];
   });
 }
 

@@ -7,11 +7,12 @@ import { erase } from '../text/ink.js';
 import type { TextContext } from '../text/paddle.js';
 import { READER } from '../text/reader.js';
 import { indexOf } from '../text/spatial.js';
+import { type Mark, underCounter } from './counters.js';
 import { type Element, element } from './element.js';
 import { centreOf } from './lettering.js';
 import type { Panel } from './panels.js';
 import { backgroundAround } from './region-measures.js';
-import { chromaOf, inkAndPaper } from './tints.js';
+import { inkAndPaper } from './tints.js';
 
 const CLASSES = ['unknown', ...spec.controls, ...Object.keys(spec.icons)];
 const FITTED = spec.size - 4;
@@ -47,28 +48,9 @@ function cluster(parts: Rect[], unit: number): Rect[][] {
   });
 }
 
-/** An icon, and the counter that covers its corner if there is one. */
-export interface Mark extends Rect {
-  counter?: Rect;
-}
-
-function toMark(parts: Rect[], bodies: Panel[]): Mark {
-  const whole = boundsOf(parts);
-  const counter = bodies.find(
-    (body) =>
-      parts.includes(body) &&
-      chromaOf(body.fill) > 80 &&
-      body.x2 > whole.x2 - 3 &&
-      body.y1 < whole.y1 + 3 &&
-      body.x1 > whole.x1 + 0.25 * widthOf(whole),
-  );
-  const rest = counter ? parts.filter((part) => !contains(padded(counter, 2), part)) : [];
-  return counter && rest.length > 0 ? { ...boundsOf(rest), counter: padded(counter, 1) } : whole;
-}
-
 /** The marks that are not text: small ones may be icons, and large dense ones are pictures. */
 export function findMarks(
-  blobs: Blob[],
+  { blobs, canvas }: { blobs: Blob[]; canvas: Canvas },
   panels: Panel[],
   texts: Element[],
   unit: number,
@@ -106,13 +88,15 @@ export function findMarks(
       !isEdge(blob) &&
       !(heightOf(blob) > 2 * unit && isFrame(blob)),
   );
+  const counted = panels.flatMap((panel) => underCounter(panel, canvas, unit) ?? []).filter((mark) => !isLetter(mark));
+  const taken = [...images, ...counted.map((mark) => padded(boundsOf([mark, mark.counter ?? mark]), 1))];
   const parts = [...strokes, ...bodies.filter((body) => !isLetter(body))].filter(
-    (part) => !images.some((image) => contains(image, part)),
+    (part) => !taken.some((area) => contains(area, part)),
   );
   const icons = cluster(parts, unit)
-    .map((each) => toMark(each, bodies))
+    .map(boundsOf)
     .filter((rect) => longestSide(rect) >= 0.55 * unit && isSmall(rect));
-  return { icons: icons.slice(0, MOST_ICONS), images };
+  return { icons: [...counted, ...icons].slice(0, MOST_ICONS), images };
 }
 
 /** An icon's ink, fitted into the middle of a square. */

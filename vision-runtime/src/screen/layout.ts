@@ -64,14 +64,15 @@ function numbered(all: Element[]): Element[] {
 
 /** What is on a screen: its regions, controls, icons and text. */
 export async function findLayout(picture: Picture, { reading, photo }: Screen, context: TextContext): Promise<Layout> {
-  const { canvas, blobs } = await surveyOf(picture);
+  const survey = await surveyOf(picture);
+  const { canvas } = survey;
   const { width, height } = canvas;
   const unit = usualAscent(reading);
   const panels = photo ? [] : findPanels(canvas, unit);
   const texts = findLettering(reading, canvas, panels, unit);
   const marks = photo
     ? { icons: [], images: [{ x1: 0, y1: 0, x2: width, y2: height }] }
-    : findMarks(blobs, panels, texts, unit);
+    : findMarks(survey, panels, texts, unit);
   const named = await nameIcons(marks.icons, canvas, context);
   nameWindowButtons(named);
   const icons = findToggles(named, texts, canvas, unit);

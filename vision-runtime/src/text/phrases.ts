@@ -58,7 +58,8 @@ function merit({ characters, strip }: Attempt, rank: number): number {
 function isNoise(characters: Character[]): boolean {
   if (BRACKETS.test(textOf(characters))) return meanConfidence(characters) < 0.25;
   const foreign = shareOf(characters, ({ text }) => text === spec.cjk || text === spec.otherScript);
-  if (foreign > 0.5) return characters.length < 2 || meanConfidence(characters) < 0.6;
+  if (foreign > 0.5) return characters.length < 2 || meanConfidence(characters) < (characters.length < 4 ? 0.85 : 0.6);
+  if (foreign > 0 && characters.length < 4) return meanConfidence(characters) < 0.9;
   const maybeIcon = shareOf(characters, ({ rivals }) => rivals.includes(spec.notText));
   return meanConfidence(characters) < (characters.length <= 2 && maybeIcon > 0 ? 0.8 : 0.6);
 }

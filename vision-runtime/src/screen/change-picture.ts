@@ -1,5 +1,5 @@
-import { clipped, padded, shifted } from '../image/rect.js';
-import type { Canvas } from '../pixels/colour.js';
+import { clipped, heightOf, padded, shifted, widthOf } from '../image/rect.js';
+import { bytesOf, type Canvas, cropOf } from '../pixels/colour.js';
 import { Sketch } from '../pixels/sketch.js';
 import type { Change } from './change.js';
 
@@ -14,17 +14,25 @@ const MARKS: Record<Change['kind'], number> = {
   changed: 0xffed3a7c,
 };
 
-/** The later picture, faded except where it changed, with each change boxed and named. */
-export async function drawChanges({ width, height, colours }: Canvas, changes: Change[]): Promise<Buffer> {
-  const faded = new Int32Array(colours.length);
-  // A quarter of each channel, on near-white.
-  for (let at = 0; at < faded.length; at++) faded[at] = ((colours[at] >> 2) & 0x3f3f3f) + (0xffb8b8b8 | 0);
-  for (const { rect } of changes) {
-    const { x1, y1, x2, y2 } = clipped(padded(rect, 4), { width, height });
-    for (let y = y1; y < y2 && x1 < x2; y++)
-      faded.set(colours.subarray(y * width + x1, y * width + x2), y * width + x1);
-  }
-  const sketch = new Sketch({ width, height, data: new Uint8Array(faded.buffer) });
+/** A quarter of each channel, on near-white. */
+function fade(colours: Int32Array): void {
+  for (let at = 0; at < colours.length; at++) colours[at] = ((colours[at] >> 2) & 0x3f3f3f) | 0xffc0c0c0;
+}
+
+/** The later picture, faded except where it changed, with each change boxed and named. It draws on `canvas` itself. */
+export async function drawChanges(canvas: Canvas, changes: Change[]): Promise<Buffer> {
+  const { width, height, colours } = canvas;
+  const areas = changes
+    .map(({ rect }) => clipped(padded(rect, 4), canvas))
+    .filter((area) => widthOf(area) > 0 && heightOf(area) > 0);
+  const spared = areas.map((area) => cropOf(canvas, area).colours);
+  fade(colours);
+  areas.forEach((area, at) => {
+    const length = widthOf(area);
+    for (let row = 0; row < heightOf(area); row++)
+      colours.set(spared[at].subarray(row * length, (row + 1) * length), (area.y1 + row) * width + area.x1);
+  });
+  const sketch = new Sketch({ width, height, data: bytesOf(canvas) });
   for (const { kind, rect, dx = 0, dy = 0 } of changes) {
     if (kind === 'moved' && Math.hypot(dx, dy) > 100) sketch.outline(shifted(rect, -dx, -dy), 0xfffdc593);
     sketch.outline(padded(rect, 2), MARKS[kind]);

@@ -89,24 +89,30 @@ export function elementAt(
 ): Rect | undefined {
   const visited = new Uint8Array(colours.length);
   const stack: number[] = [];
-  const visit = (at: number): void => {
-    if (visited[at] || difference(colours[at], background) <= Math.max(2, comparison.tolerance)) return;
-    visited[at] = 1;
-    stack.push(at);
-  };
+  const tolerance = Math.max(2, comparison.tolerance);
+  const isFresh = (at: number): boolean => visited[at] === 0 && difference(colours[at], background) > tolerance;
   eachChanged(comparison, region, (at) => {
-    for (const step of [0, -1, 1, -width, width]) if (at + reach * step in colours) visit(at + reach * step);
+    for (const step of [0, -1, 1, -width, width]) if (isFresh(at + reach * step)) stack.push(at + reach * step);
   });
   const bounds = { x1: width, y1: height, x2: 0, y2: 0 };
+  // A run at a time, since it may be a whole sidebar.
   for (let at = stack.pop(); at !== undefined; at = stack.pop()) {
-    const x = at % width;
-    const y = (at - x) / width;
-    grow(bounds, { x1: x, y1: y, x2: x + 1, y2: y + 1 });
+    if (visited[at]) continue;
+    const y = Math.floor(at / width);
+    const row = y * width;
+    let [start, end] = [at, at + 1];
+    while (start > row && isFresh(start - 1)) start--;
+    while (end < row + width && isFresh(end)) end++;
+    visited.fill(1, start, end);
+    grow(bounds, { x1: start - row, y1: y, x2: end - row, y2: y + 1 });
     if (areaOf(bounds) > LARGEST_ELEMENT) return undefined;
-    if (x > 0) visit(at - 1);
-    if (x + 1 < width) visit(at + 1);
-    if (y > 0) visit(at - width);
-    if (y + 1 < height) visit(at + width);
+    for (const step of [-width, width]) {
+      for (let next = start + step, inRun = false; next < end + step; next++) {
+        const fresh = isFresh(next);
+        if (fresh && !inRun) stack.push(next);
+        inRun = fresh;
+      }
+    }
   }
   return widthOf(bounds) > 0 ? bounds : undefined;
 }

@@ -16,7 +16,7 @@ const MARKS: Record<Change['kind'], number> = {
 
 /** A quarter of each channel, on near-white. */
 function fade(colours: Int32Array): void {
-  for (let at = 0; at < colours.length; at++) colours[at] = ((colours[at] >> 2) & 0x3f3f3f) | 0xffc0c0c0;
+  for (let at = 0; at < colours.length; at++) colours[at] = ((colours[at] >> 2) & 0x3f3f3f) + (0xffb8b8b8 | 0);
 }
 
 /** The later picture, faded except where it changed, with each change boxed and named. It draws on `canvas` itself. */

@@ -37,8 +37,8 @@ export async function drawChanges(canvas: Canvas, changes: Change[]): Promise<Bu
     if (kind === 'moved' && Math.hypot(dx, dy) > 100) sketch.outline(shifted(rect, -dx, -dy), 0xfffdc593);
     sketch.outline(padded(rect, 2), MARKS[kind]);
   }
-  await Promise.all(
-    changes.map(({ kind, rect }, at) => sketch.label(`${at + 1} ${kind}`, padded(rect, 2), MARKS[kind])),
-  );
+  // In turn, so that labels that overlap come out the same every time.
+  for (const [at, { kind, rect }] of changes.entries())
+    await sketch.label(`${at + 1} ${kind}`, padded(rect, 2), MARKS[kind]);
   return sketch.png();
 }

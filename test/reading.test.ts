@@ -60,6 +60,16 @@ describe('code', () => {
   });
 });
 
+test('the dots that an editor shows for spaces are spaces', async () => {
+  const code = 'export default {\n  name: "Welcome to the app",\n}';
+  const dots = [...code.split('\n').entries()].flatMap(([row, line]) =>
+    [...line.matchAll(/ /g)].map(
+      ({ index }) => `<circle cx="${25 + 18 * index}" cy="${31 + 43.5 * row}" r="2" fill="#9a9a9a"/>`,
+    ),
+  );
+  expect((await ocr(draw(620, 160, [text(code, 16, 40, { size: 30 }), ...dots]), { kind: 'code' })).text).toBe(code);
+});
+
 describe('terminals', () => {
   test('keeps hashes, marks and a compiler excerpt exact', async () => {
     const output = `src/a.ts:41:7 - error TS2304: Cannot find name 'usr'.
@@ -152,6 +162,18 @@ describe('interfaces', () => {
     expect((await ocr(page('Сохранить новый документ', { font: FONTS.cyrillic, size: 18 }))).text).toBe(
       'Сохранить новый документ',
     );
+  });
+
+  test('reads small labels beside a large one', async () => {
+    const label = (words, x, y, size) => text(words, x, y, { font: FONTS.sans, size });
+    const parts = [label('Normal', 20, 46, 15), label('Headline', 110, 52, 32), label('Replace', 280, 45, 15)];
+    expect((await ocr(draw(380, 80, parts))).text.split(/\s+/)).toEqual(['Normal', 'Headline', 'Replace']);
+  });
+
+  test('reads a label with a shadow, as on a desktop', async () => {
+    const label = (fill, by) => text('Recycle Bin', 30 + by, 40 + by, { font: FONTS.sans, size: 16, fill });
+    const shadow = `<filter id="soft"><feGaussianBlur stdDeviation="1"/></filter><g filter="url(#soft)">${label('#000', 1).repeat(3)}</g>`;
+    expect((await ocr(draw(200, 70, [shadow, label('#fff', 0)], '#8fb0cc'))).text).toBe('Recycle Bin');
   });
 
   test('reports a script that it lacks as unread', async () => {

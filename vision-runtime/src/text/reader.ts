@@ -9,6 +9,7 @@ import type { TextContext } from './paddle.js';
 import { type Attempt, bestAttempts } from './phrases.js';
 import { lookAgain } from './second-look.js';
 import { findSegments } from './segments.js';
+import { eraseSpaceDots } from './space-dots.js';
 import { joinStacks } from './stacks.js';
 import { drawSheet, type FoundText } from './strips.js';
 import { readTwinsAlike } from './twins.js';
@@ -18,7 +19,7 @@ export const READER: Network = { network: 'reader', source: packagePath('vision-
 export function findText(canvas: Canvas): FoundText & { blobs: Blob[] } {
   const ink = measureInk(canvas);
   const blobs = findBlobs(ink);
-  return { canvas, ink, blobs, segments: joinStacks(findSegments(blobs, ink)) };
+  return { canvas, ink, blobs, segments: joinStacks(eraseSpaceDots(findSegments(blobs, ink), blobs, ink)) };
 }
 
 type Survey = ReturnType<typeof findText>;

@@ -131,10 +131,10 @@ class SegmentFinder {
   find(): Segment[] {
     this.dropOutlines();
     const seeds = findSeeds(this.blobs.filter((blob) => !this.taken.has(blob)));
-    const ranked = seeds
-      .map((seed) => ({ seed, weight: letterCount(seed) * Math.min(seed.ascent, 20) }))
-      .sort((a, b) => b.weight - a.weight);
     for (const seed of seeds.filter(isSolid)) for (const blob of seed.blobs) this.words.set(blob, seed);
+    const ranked = seeds
+      .map((seed) => ({ seed, weight: letterCount(seed) * Math.min(seed.ascent, 20) * (this.hangs(seed) ? 0.1 : 1) }))
+      .sort((a, b) => b.weight - a.weight);
     const solid: Segment[] = [];
     for (const { seed } of ranked) {
       const free = this.remainder(seed);
@@ -155,6 +155,16 @@ class SegmentFinder {
     for (const blob of this.blobs)
       if (!this.taken.has(blob) && (isFlat(blob) || isUpright(blob))) erase(this.ink, padded(blob, 0));
     return segments;
+  }
+
+  /** Descenders and brackets line up too, a little below the words that they stand among. */
+  private hangs(seed: Seed): boolean {
+    if (this.words.get(seed.blobs[0]) !== seed) return false;
+    const above = this.near(bandOf(seed, seed)).filter((blob) => {
+      const lift = (seed.baseline - blob.baseline) / seed.ascent;
+      return lift > 0.12 && lift < 0.4 && rise(blob) > 0.4 * seed.ascent;
+    });
+    return above.length >= seed.blobs.length;
   }
 
   private remainder(seed: Seed): Seed | undefined {

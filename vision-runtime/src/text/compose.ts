@@ -11,7 +11,7 @@ import { charactersOf, type Row } from './rows.js';
 import { restoreScripts } from './scripts.js';
 
 export const UNREAD = '[unread]';
-const FOREIGN = new RegExp(`[${spec.cjk}${spec.otherScript}]( ?[${spec.cjk}${spec.otherScript}])*`, 'gu');
+const FOREIGN = new RegExp(`[${spec.cjk}${spec.otherScript}]( *[${spec.cjk}${spec.otherScript}])*`, 'gu');
 const SPECIAL = new RegExp(`[${spec.notText}${spec.cjk}${spec.otherScript}]`, 'gu');
 const MOST_BLANK_LINES = 2;
 /** Rules drawn with these have no gaps, or the same gap throughout, so the reader loses count. */

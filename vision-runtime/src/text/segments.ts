@@ -101,10 +101,10 @@ const shapeCount = (blobs: Blob[], ascent: number): number =>
 const isSolid = (seed: Seed): boolean => letterCount(seed) >= 3.5 && shapeCount(seed.blobs, seed.ascent) > 1;
 
 /** Quotes and short letters are small too, but a whole word of them keeps to the line and to the usual x-height. */
-function isSmallerPrint(words: Seed | undefined, { baseline, ascent }: Frame): boolean {
+function isSmallerPrint(words: Seed | undefined, line: Rect, { baseline, ascent }: Frame): boolean {
   if (!words) return false;
   const offLine = Math.abs(words.baseline - baseline) > Math.max(2, 0.15 * ascent);
-  const isWord = shapeCount(words.blobs, words.ascent) > 2;
+  const isWord = shapeCount(words.blobs, words.ascent) > 2 && overlapX(words, line) < widthOf(words);
   return words.ascent < ascent * (isWord ? (offLine ? 0.7 : 0.58) : 0.45);
 }
 
@@ -131,7 +131,7 @@ class SegmentFinder {
   find(): Segment[] {
     this.dropOutlines();
     const seeds = findSeeds(this.blobs.filter((blob) => !this.taken.has(blob)));
-    for (const seed of seeds.filter(isSolid)) for (const blob of seed.blobs) this.words.set(blob, seed);
+    this.noteWords(seeds.filter(isSolid));
     const ranked = seeds
       .map((seed) => ({ seed, weight: letterCount(seed) * Math.min(seed.ascent, 20) * (this.hangs(seed) ? 0.1 : 1) }))
       .sort((a, b) => b.weight - a.weight);
@@ -155,6 +155,15 @@ class SegmentFinder {
     for (const blob of this.blobs)
       if (!this.taken.has(blob) && (isFlat(blob) || isUpright(blob))) erase(this.ink, padded(blob, 0));
     return segments;
+  }
+
+  private noteWords(seeds: Seed[]): void {
+    for (const seed of seeds) {
+      for (const blob of this.near(bandOf(seed, seed)))
+        if (heightOf(blob) < 1.5 * seed.ascent && seed.ascent > (this.words.get(blob)?.ascent ?? 0))
+          this.words.set(blob, seed);
+    }
+    for (const seed of seeds) for (const blob of seed.blobs) this.words.set(blob, seed);
   }
 
   /** Descenders and brackets line up too, a little below the words that they stand among. */
@@ -196,7 +205,7 @@ class SegmentFinder {
     const admit = (blob: Blob): void => {
       if (this.taken.has(blob) || -overlapX(blob, box) > reach) return;
       const [height, middle] = [heightOf(blob), (blob.y1 + blob.y2) / 2];
-      if ((blob.peak < 0.2 * peak && blob.peak < 45) || isSmallerPrint(this.words.get(blob), frame)) return;
+      if ((blob.peak < 0.2 * peak && blob.peak < 45) || isSmallerPrint(this.words.get(blob), box, frame)) return;
       if (
         isFlat(blob) &&
         (widthOf(blob) > 100 * ascent ||

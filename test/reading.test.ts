@@ -99,6 +99,12 @@ id 3f2b8c1e-77aa-4d09-b5c6-e41f9a2d7c58`;
     expect((await ocr(draw(320, 90, parts, '#111'))).text).toMatch(/^15 +return total;$/m);
   });
 
+  test("keeps a compiler's lone bars", async () => {
+    const excerpt =
+      'main.c:8:13: error: expected a value\n    8 |     return limit\n      |            |\n      |            int';
+    expect((await ocr(page(excerpt))).text).toBe(excerpt);
+  });
+
   test('does not turn tree lines or box borders into letters', async () => {
     const branches = [52, 74, 96].map((y) => rect(20, y - 6, 22, 1, '#222'));
     const parts = [

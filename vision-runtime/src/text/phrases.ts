@@ -2,6 +2,7 @@ import spec from '../../models/reader.json' with { type: 'json' };
 import { heightOf, type Rect } from '../image/rect.js';
 import { leastBy, shareOf, splitWhere, sum } from '../statistics.js';
 import type { ReadRow } from '../worker/protocol.js';
+import { withBars } from './bars.js';
 import { type Character, decodeStrip, doubtsOf, isWide } from './decode.js';
 import { beforeWide, fitCell } from './grid.js';
 import { ASCENTS_PER_LINE } from './reading.js';
@@ -104,7 +105,7 @@ export function bestAttempts(strips: Strip[], rows: ReadRow[]): Attempt[] {
   const doubts = rows.map(doubtsOf);
   const attempts = new Map<Segment, Attempt[]>();
   for (const strip of strips) {
-    const characters = decodeStrip(strip, rows[strip.row].best, doubts[strip.row]);
+    const characters = withBars(decodeStrip(strip, rows[strip.row].best, doubts[strip.row]), strip);
     attempts.set(strip.segment, [...(attempts.get(strip.segment) ?? []), { strip, characters }]);
   }
   return [...attempts.values()].map(

@@ -154,7 +154,10 @@ class SegmentFinder {
     for (const segment of solid) this.doubtSmallPrint(segment, solidNear);
     for (const blob of this.blobs)
       if (!this.taken.has(blob) && (isFlat(blob) || isUpright(blob))) erase(this.ink, padded(blob, 0));
-    return segments;
+    // A few marks within a line are read with it.
+    const isWithin = (marks: Segment): boolean =>
+      marks.blobs.length < 5 && solidNear(marks).some((line) => line !== marks && contains(line, marks));
+    return segments.filter((segment) => !isWithin(segment));
   }
 
   private noteWords(seeds: Seed[]): void {

@@ -60,6 +60,11 @@ describe('code', () => {
   });
 });
 
+test("keeps a docstring's quotes at every size", async () => {
+  const code = 'def parse(line):\n    """Return one hit, or None for a bad line."""\n    return line';
+  for (const size of [14, 26, 40]) expect((await ocr(page(code, { size }), { kind: 'code' })).text).toBe(code);
+});
+
 test('the dots that an editor shows for spaces are spaces', async () => {
   const code = 'export default {\n  name: "Welcome to the app",\n}';
   const dots = [...code.split('\n').entries()].flatMap(([row, line]) =>

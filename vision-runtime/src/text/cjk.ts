@@ -10,7 +10,8 @@ const FULL_WIDTH_PUNCTUATION = /[\u3000-\u303f\uff00-\uff65]/;
 
 export function holdsCjk({ characters }: Attempt): boolean {
   const marked = characters.filter(({ text, confidence }) => text === spec.cjk && confidence > 0.8).length;
-  return marked > 1 && marked >= characters.filter(({ text }) => text === spec.otherScript).length;
+  const against = characters.filter(({ text, confidence }) => text === spec.otherScript || confidence < 0.7).length;
+  return marked > 1 && marked >= against;
 }
 
 /** PP-OCR drops most spaces around English words, and reads icons as letters. The screen reader saw both. */

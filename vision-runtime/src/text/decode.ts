@@ -9,6 +9,8 @@ const ACCENT = /\p{M}/u;
 const BROAD = /[a-eghkmnopqsu-zA-HK-Z02-9@#$%&]/;
 /** A rival below this probability is not worth a reader's attention. */
 const WORTH_LISTING = 0.04;
+/** Anything smaller that looks like a script we lack is a minimap or a thumbnail. */
+const SMALLEST_FOREIGN = 7.5;
 
 export interface Character {
   /** One character, with its accents. Never a space. */
@@ -24,7 +26,7 @@ export interface Character {
 const WIDE = new RegExp(`^[\\u3000-\\u9fff\\uff00-\\uff60${spec.cjk}${spec.otherScript}]`);
 
 /** Such a character comes from another font, and keeps to no monospace column. */
-export const isWide = ({ text }: Character): boolean => WIDE.test(text);
+export const isWide = ({ text }: Pick<Character, 'text'>): boolean => WIDE.test(text);
 
 interface Spike {
   label: string;
@@ -122,7 +124,7 @@ export function decodeStrip(strip: Strip, best: number[], doubts: Doubts): Chara
     else if (!ACCENT.test(label)) {
       const x = strip.left + (((first + last + 1) / 2 - from) * spec.stepWidth) / strip.scale;
       characters.push({
-        text: label,
+        text: strip.ascent < SMALLEST_FOREIGN && isWide({ text: label }) ? spec.notText : label,
         x,
         spaceBefore,
         confidence,

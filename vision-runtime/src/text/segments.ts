@@ -103,8 +103,8 @@ const isSolid = (seed: Seed): boolean => letterCount(seed) >= 3.5 && shapeCount(
 /** Quotes and short letters are small too, but a whole word of them keeps to the line and to the usual x-height. */
 function isSmallerPrint(words: Seed | undefined, line: Rect, { baseline, ascent }: Frame): boolean {
   if (!words) return false;
-  const areQuotes = words.blobs.every((blob) => widthOf(blob) < 0.6 * heightOf(blob));
-  if (areQuotes && Math.abs(words.y1 - baseline + ascent) < 0.2 * ascent) return false;
+  const hangsFromTop = Math.abs(words.y1 - baseline + ascent) < 0.25 * ascent;
+  if (hangsFromTop && -overlapX(words, line) < 1.5 * ascent && words.blobs.length < 9) return false;
   const offLine = Math.abs(words.baseline - baseline) > Math.max(2, 0.15 * ascent);
   const isWord = shapeCount(words.blobs, words.ascent) > 2 && overlapX(words, line) < widthOf(words);
   return words.ascent < ascent * (isWord ? (offLine ? 0.7 : 0.58) : 0.45);

@@ -195,8 +195,11 @@ function complete(tokens: Token[], element: Element, claim: Claim, by: Fit['by']
     name === lead?.[0] || isRegion({ role: roles[0] }) || roles.includes(element.role);
   if (lead ? suits === undefined || !nouns.every(isAside) : claim.used.length === 0 && score <= 0.2) return undefined;
   const rect = claim.rect && !isControl(element) && lead?.[0] !== 'paragraph' ? claim.rect : element;
+  // "New Tab" is all of one label, and beats a tab called "News".
+  const showsNoun =
+    by === 'text' && claim.whole && claim.used.length > 1 && NOUNS.has(tokens[claim.used[claim.used.length - 1]].word);
   return {
-    score: score + (suits ?? (isControl(element) ? 0.05 : 0)),
+    score: score + (suits ?? (showsNoun ? 0.25 : 0) + (isControl(element) ? 0.05 : 0)),
     rect,
     by,
     positions,

@@ -135,7 +135,7 @@ function matchOf(clues: Clue[], element: Element): Found {
   const label =
     byText(clues, wordsIn(element.label ?? '')).score *
     (element.role === 'input' || element.role === 'select' ? 0.9 : 1);
-  const icon = own.length > 0 ? 0 : byIcon(clues, element);
+  const icon = own.length > 0 ? 0 : byIcon(clues, element) * (element.role === 'input' ? 0.8 : 1);
   const isPartOfText = !isControl(element) && text.places.length > 0;
   return {
     element,

@@ -8,7 +8,7 @@ import { onSameRow } from './toggles.js';
 const LOOKS: Record<string, string> = { close: 'close', minimize: 'minus', maximize: 'fullscreen' };
 
 const middleOf = ({ x1, x2 }: Element): number => (x1 + x2) / 2;
-const isSquarish = (mark: Element): boolean => Math.abs(widthOf(mark) / heightOf(mark) - 1) < 0.25;
+const isSquarish = (mark: Element): boolean => Math.abs(widthOf(mark) / heightOf(mark) - 1) < 0.3;
 const isDot = (mark: Element, ...colours: string[]): boolean =>
   isSquarish(mark) && colours.some((colour) => isColoured(mark.ink ?? 0, colour));
 
@@ -16,7 +16,7 @@ const isDot = (mark: Element, ...colours: string[]): boolean =>
 function namesOf([first, second, third]: Element[]): string[] {
   const step = middleOf(second) - middleOf(first);
   if (Math.abs(middleOf(third) - middleOf(second) - step) > 0.2 * step || step > 7 * widthOf(second)) return [];
-  if (isDot(first, 'red') && isDot(second, 'yellow', 'orange') && isDot(third, 'green'))
+  if (isDot(first, 'red') && isDot(second, 'yellow', 'orange', 'grey') && isDot(third, 'green'))
     return ['close', 'minimize', 'maximize'];
   const isBar = widthOf(first) > 2.5 * heightOf(first);
   return isBar && isSquarish(second) && third.text === 'close' ? ['minimize', 'maximize', 'close'] : [];

@@ -65,8 +65,16 @@ function isNoise(characters: Character[]): boolean {
   return meanConfidence(characters) < (characters.length <= 2 && maybeIcon > 0 ? 0.8 : 0.6);
 }
 
+/** Icons are rare in monospace text, and a lost bracket does harm. */
+function preferBrackets(characters: Character[], ascent: number): void {
+  const torn = characters.filter(({ text, rivals }) => text === spec.notText && /^[{}[\]()]$/.test(rivals[0]));
+  if (torn.length === 0 || !fitCell(characters, ascent)) return;
+  for (const character of torn) Object.assign(character, { text: character.rivals[0], rivals: [''] });
+}
+
 export function toPhrases({ strip, characters }: Attempt): Phrase[] {
   const { baseline, ascent, segment } = strip;
+  preferBrackets(characters, ascent);
   const legible = characters.filter((character, at) => {
     if (characters[at - 1]?.text === spec.notText) character.spaceBefore = true;
     return character.text !== spec.notText;

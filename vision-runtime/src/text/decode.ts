@@ -3,6 +3,7 @@ import type { ReadRow } from '../worker/protocol.js';
 import type { Strip } from './strips.js';
 
 /** Class 0 is the CTC blank. */
+const STRAIGHT: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"' };
 const CHARACTERS = ['', ...spec.alphabet];
 const ACCENT = /\p{M}/u;
 /** No two of these fit within two steps of each other. */
@@ -64,6 +65,14 @@ function likelier(a: Spike, b: Spike): Spike {
   return { ...winner, first: a.first, last: b.last, confidence };
 }
 
+/** Screens hold far more straight quotes than the reader's training did, so they win a close call. */
+function preferStraight(spike: Spike): Spike {
+  const label = STRAIGHT[spike.label];
+  if (!label || (spike.rivals.get(label) ?? 0) < 0.1) return spike;
+  spike.rivals.delete(label);
+  return { ...spike, label, rivals: spike.rivals.set(spike.label, spike.confidence) };
+}
+
 /** Merges repeated steps. A character that straddles two steps is as sure as both together. */
 function findSpikes(best: number[], doubts: Doubts, from: number, to: number): Spike[] {
   const spikes: Spike[] = [];
@@ -82,7 +91,7 @@ function findSpikes(best: number[], doubts: Doubts, from: number, to: number): S
         for (const [rival, chance] of chances ?? [])
           if (rival && rival !== label) rivals.set(rival, Math.max(chance, rivals.get(rival) ?? 0));
     }
-    const spike = { label, first, last: step, confidence: 1 - absent, rivals };
+    const spike = preferStraight({ label, first, last: step, confidence: 1 - absent, rivals });
     const before = spikes.at(-1);
     if (before && areOneCharacter(before, spike)) spikes[spikes.length - 1] = likelier(before, spike);
     else spikes.push(spike);

@@ -77,7 +77,12 @@ export function toPhrases({ strip, characters }: Attempt): Phrase[] {
   preferBrackets(characters, ascent);
   const legible = characters.filter((character, at) => {
     if (characters[at - 1]?.text === spec.notText) character.spaceBefore = true;
-    return character.text !== spec.notText;
+    // The marks at the corner of a kana look like a quote.
+    const isKanaMark =
+      /["']/.test(character.text) &&
+      characters[at - 1]?.text === spec.cjk &&
+      character.x - characters[at - 1].x < 0.8 * ascent;
+    return character.text !== spec.notText && !isKanaMark;
   });
   const cell = fitCell(beforeWide(legible), ascent);
   // A leading number stands apart even after one space, since it may belong to a gutter.

@@ -13,7 +13,11 @@ const percent = (share: number): number => Number((share * 100).toFixed(2));
 function accuracy(samples: Sample[], runs: Timed[], kind: Sample['kind']): string {
   const lines = samples.flatMap((sample, at) => {
     if (sample.kind !== kind) return [];
-    const read = runs[at].text.split('\n').map(squeezed);
+    // The peers leave an editor's line numbers in the text.
+    const read = runs[at].text
+      .split('\n')
+      .map(squeezed)
+      .flatMap((line) => [line, line.replace(/^\d+ ?/, '')]);
     const wanted = sample.blocks.flat().map(squeezed).filter(Boolean);
     return wanted.map((line) => ({ line, faults: Math.min(line.length, ...read.map((each) => distance(each, line))) }));
   });

@@ -127,9 +127,15 @@ describe('instructions', () => {
     expect((await vision.point({ path, target })).result.points[0]).toMatchObject(inside(BOXES[name]));
   });
 
-  test.each(['Delete report', 'Click the Delete report button.', 'press "Save draft" to go on', 'feed the cat'])(
-    'nothing to click for: %s',
-    async (target) => expect((await vision.point({ path, target })).result.points).toEqual([]),
+  test.each([
+    'Delete report',
+    'Click the Delete report button.',
+    'press "Save draft" to go on',
+    'feed the cat',
+    'Search history',
+    'Click the "Search history" button',
+  ])('nothing to click for: %s', async (target) =>
+    expect((await vision.point({ path, target })).result.points).toEqual([]),
   );
 
   const stroke = (d) => `<path d="${d}" fill="none" stroke="#222" stroke-width="1.4"/>`;

@@ -18,7 +18,9 @@ const LEAST_SCORE = 0.3;
 interface Clue {
   word: string;
   weight: number;
-  /** Part of the thing's name, without which it is a near miss. */
+  /** Part of the thing's name. Without it, a text or an icon is a near miss. */
+  named: boolean;
+  /** A text must show it, though an icon need not. */
   needed: boolean;
 }
 
@@ -26,6 +28,7 @@ const isSmall = (word: string): boolean => FILLERS.has(word) || SMALL_WORDS.has(
 
 /** From 0 to 1: the same word, another form of it, a misreading of it, or one that means the same. */
 function likeness(asked: string, shown: string): number {
+  // `stem` has already turned each i into an l.
   const [a, b] = [asked, shown].map((word) => stem(word).replace(/(?<=....)(e|ed|lng|lon|atlon|ate|al|ly)$/, ''));
   if (a === b) return stem(asked) === stem(shown) ? 1 : 0.85;
   if (Math.min(a.length, b.length) > 4 && (a.startsWith(b) || b.startsWith(a) || distance(a, b) === 1)) return 0.6;
@@ -51,26 +54,20 @@ function cluesOf(sentence: string, tokens: Token[]): Clue[] {
   // "Click the Insert tab to add a table" names its target; "replace text in the document" does less so.
   const asideWeight =
     head.some(({ word, quoted }) => quoted || capitals.has(word)) || (start > 0 && head.some(isTelling)) ? 0.25 : 0.55;
+  function weightOf(token: Token, at: number): number {
+    const { word, quoted } = token;
+    if (quoted || capitals.has(word)) return 1.4;
+    if (isSmall(word) || POSITIONS.has(word) || (at < start && PLAIN_VERBS.has(word))) return 0.12;
+    if ((isNoun(token) || CATEGORIES.has(word)) && tokens.some(isTelling)) return 0.4;
+    if (/^(add|insert|create)$/.test(word)) return 0.75;
+    if (at === 0) return 1.2;
+    return tokens[at - 1].word === 'by' ? 1.5 : 1;
+  }
   return tokens.map((token, at) => {
     const { word, quoted } = token;
     const inHead = at < head.length;
-    const isName = quoted || capitals.has(word);
-    const slight = isSmall(word) || POSITIONS.has(word) || (at < start && PLAIN_VERBS.has(word));
-    const own = isName
-      ? 1.4
-      : slight
-        ? 0.12
-        : (isNoun(token) || CATEGORIES.has(word)) && tokens.some(isTelling)
-          ? 0.4
-          : /^(add|insert|create)$/.test(word)
-            ? 0.75
-            : at === 0
-              ? 1.2
-              : tokens[at - 1].word === 'by'
-                ? 1.5
-                : 1;
-    const needed = inHead && (quoted || Boolean(namesControl && at >= start && !isNoun(token)));
-    return { word, weight: own * (inHead ? 1 : asideWeight), needed };
+    const named = inHead && (quoted || Boolean(namesControl && at >= start && !isNoun(token)));
+    return { word, weight: weightOf(token, at) * (inHead ? 1 : asideWeight), named, needed: named };
   });
 }
 
@@ -99,6 +96,7 @@ function byIcon(clues: Clue[], { icons }: Element): number {
         Math.max(...words.map((shown) => likeness(word, shown))) * (words.join(' ') === name ? 0.95 : 0.8);
       return weight * Math.max(0, ...said.map(fit));
     });
+    if (clues.some(({ named }, at) => named && fits[at] === 0)) return 0;
     const [best = 0, second = 0] = fits.sort((a, b) => b - a);
     return (best + 0.5 * second) * Math.sqrt(chance);
   });
@@ -156,7 +154,11 @@ export function follow(sentence: string, layout: Layout): Found[] {
   // A few bare words may be a label, and "Delete report" is not "Delete".
   if (!PLAIN_VERBS.has(verb.word) && !tokens.some(({ word }) => isSmall(word))) {
     if (tokens.some(({ word }) => NOUNS.get(word)?.exclusive || word === 'icon' || word === 'link')) return [];
-    for (const clue of clues) clue.needed ||= tokens.length < 3 || /^\p{Lu}.*[^.]$/u.test(sentence);
+    const isLabel = /^\p{Lu}.*[^.]$/u.test(sentence);
+    for (const clue of clues) {
+      clue.named ||= isLabel;
+      clue.needed = clue.named || tokens.length < 3;
+    }
   }
   const matches = layout.elements.filter((element) => !isRegion(element)).map((element) => matchOf(clues, element));
   const texts = matches.filter(({ by }) => by === 'text');

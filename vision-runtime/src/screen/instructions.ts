@@ -72,19 +72,19 @@ function cluesOf(sentence: string, tokens: Token[]): Clue[] {
 }
 
 function byText(clues: Clue[], shown: string[]): { score: number; places: number[] } {
-  const claimed = new Map<number, number>();
+  const claimed = new Set<number>();
   let [score, last] = [0, Number.NaN];
   for (const { word, weight, needed } of clues) {
     const fits = shown.map((each, at) => (claimed.has(at) ? 0 : likeness(word, each)));
     const fit = Math.max(0, ...fits);
     if (needed && fit < 0.6) return { score: 0, places: [] };
     const place = fits[last + 1] === fit ? last + 1 : fits.indexOf(fit);
-    if (fit > 0) claimed.set(place, fit);
+    if (fit > 0) claimed.add(place);
     score += fit * weight * (place === last + 1 ? 1.3 : 1);
     last = fit > 0 ? place : isSmall(word) ? last : Number.NaN;
   }
   const unclaimed = shown.filter((word, at) => !claimed.has(at) && !isSmall(word) && word.length > 1).length;
-  return { score: score * (0.25 + 0.75 / (1 + 0.45 * unclaimed)), places: [...claimed.keys()] };
+  return { score: score * (0.25 + 0.75 / (1 + 0.45 * unclaimed)), places: [...claimed] };
 }
 
 function byIcon(clues: Clue[], { icons }: Element): number {
@@ -105,10 +105,10 @@ function byIcon(clues: Clue[], { icons }: Element): number {
 
 const wantedRole = (tokens: Token[]): Role | undefined =>
   ACTIONS.get(tokens[0].word) ??
-  (tokens.map(({ word, quoted }) => !quoted && NOUNS.get(word)?.roles[0]).find(Boolean) as Role | undefined);
+  tokens.flatMap(({ word, quoted }) => (quoted ? [] : (NOUNS.get(word)?.roles[0] ?? [])))[0];
 
 /** How well the role, colour and place that the sentence gives suit an element, as a factor. */
-function suitability(tokens: Token[], element: Element, { width, height }: Layout): number {
+function suitability(tokens: Token[], role: Role | undefined, element: Element, { width, height }: Layout): number {
   const words = tokens.filter(({ quoted }) => !quoted).map(({ word }) => word);
   const isTinted = words.some(
     (word) => COLOUR_NAMES.includes(word) && isColoured(element.fill ?? element.ink ?? 0, word),
@@ -116,7 +116,7 @@ function suitability(tokens: Token[], element: Element, { width, height }: Layou
   const sides = words.filter((word) => SIDE.test(word));
   const corners = [0, 1].map((end) => ({ x1: end * width, y1: end * height, x2: end * width, y2: end * height }));
   return (
-    (element.role !== 'text' && element.role === wantedRole(tokens) ? 1.3 : isControl(element) ? 1.02 : 1) *
+    (element.role !== 'text' && element.role === role ? 1.3 : isControl(element) ? 1.02 : 1) *
     (isTinted ? 1.3 : 1) *
     (sides.length > 0 ? 0.7 + 0.5 * standing(element, sides, corners) : 1)
   );
@@ -178,7 +178,9 @@ export function follow(sentence: string, layout: Layout): Found[] {
     const borrowed = share * Math.max(0, ...beside);
     return {
       ...match,
-      score: (isControl(element) ? Math.max(score, borrowed) : score + borrowed) * suitability(tokens, element, layout),
+      score:
+        (isControl(element) ? Math.max(score, borrowed) : score + borrowed) *
+        suitability(tokens, role, element, layout),
     };
   });
   const best = leastBy(scored, ({ score }) => -score);

@@ -2,8 +2,8 @@ import spec from '../../models/reader.json' with { type: 'json' };
 import type { ReadRow } from '../worker/protocol.js';
 import type { Strip } from './strips.js';
 
-/** Class 0 is the CTC blank. */
 const STRAIGHT: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"' };
+/** Class 0 is the CTC blank. */
 const CHARACTERS = ['', ...spec.alphabet];
 const ACCENT = /\p{M}/u;
 /** No two of these fit within two steps of each other. */
@@ -65,7 +65,7 @@ function likelier(a: Spike, b: Spike): Spike {
   return { ...winner, first: a.first, last: b.last, confidence };
 }
 
-/** Screens hold far more straight quotes than the reader's training did, so they win a close call. */
+/** Code and terminals mostly hold straight quotes, so those win a close call. */
 function preferStraight(spike: Spike): Spike {
   const label = STRAIGHT[spike.label];
   if (!label || (spike.rivals.get(label) ?? 0) < 0.1) return spike;

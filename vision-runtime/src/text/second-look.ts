@@ -10,7 +10,8 @@ import type { FoundText } from './strips.js';
 
 const [DOUBTFUL, CONVINCING, GAIN] = [0.93, 0.88, 0.03];
 const MOST_SEGMENTS = 80;
-const ILLEGIBLE = [spec.notText, spec.cjk, spec.otherScript];
+const SMALLER = 0.82;
+const ILLEGIBLE = [spec.cjk, spec.otherScript];
 
 const lettersOf = (attempts: Attempt[]): Attempt['characters'] =>
   attempts.flatMap(({ characters }) => characters).filter(({ text }) => text !== spec.notText);
@@ -37,20 +38,17 @@ function unshadowed(segment: Segment, canvas: Canvas, light: Ink): Segment | und
 
 function otherWays({ strip }: Attempt, light: Ink): FoundText[] {
   const { segment, baseline, ascent, ink, canvas } = strip;
-  const scaled = (by: number, whole = segment): Segment => ({ ...whole, frames: [{ baseline, ascent: by * ascent }] });
-  const lit = unshadowed(segment, canvas, light);
+  const smaller = { baseline, ascent: SMALLER * ascent };
+  const ways: FoundText[] = [{ canvas, ink, segments: [{ ...segment, frames: [smaller] }] }];
   const parts = partsOf(segment, ascent);
-  return [
-    { canvas, ink, segments: [scaled(0.82)] },
-    { canvas, ink, segments: parts.length > 1 ? parts : [] },
-    ...(lit ? [1, 0.82] : []).map((by) => ({
-      canvas,
-      ink: light,
-      segments: [
-        { ...scaled(by, lit), frames: [{ baseline: baseline - (1 - by) * 0.6 * ascent, ascent: by * ascent }] },
-      ],
-    })),
-  ].filter(({ segments }) => segments.length > 0);
+  if (parts.length > 1) ways.push({ canvas, ink, segments: parts });
+  const lit = unshadowed(segment, canvas, light);
+  if (!lit) return ways;
+  // A shadow makes its label look taller and lower than it is.
+  const raised = { ...smaller, baseline: baseline - (1 - SMALLER) * 0.6 * ascent };
+  for (const frame of [{ baseline, ascent }, raised])
+    ways.push({ canvas, ink: light, segments: [{ ...lit, frames: [frame] }] });
+  return ways;
 }
 
 export async function lookAgain(

@@ -173,7 +173,7 @@ class SegmentFinder {
 
   /** Descenders and brackets line up too, a little below the words that they stand among. */
   private hangs(seed: Seed): boolean {
-    if (this.words.get(seed.blobs[0]) !== seed) return false;
+    if (!isSolid(seed)) return false;
     const above = this.near(bandOf(seed, seed)).filter((blob) => {
       const lift = (seed.baseline - blob.baseline) / seed.ascent;
       return lift > 0.12 && lift < 0.4 && rise(blob) > 0.4 * seed.ascent;
